@@ -1,0 +1,11 @@
+from .data.dataset import Dataset as Dataset
+from .data.demo import load_demo as load_demo
+from .data.loading import load as load
+from .data.scale import Scale as Scale
+from .data.synthetic import generate as generate
+from .errors import AbcftError as AbcftError
+from .errors import MissingColumnError as MissingColumnError
+from .errors import NotEnoughDataError as NotEnoughDataError
+from .errors import UnknownIdError as UnknownIdError
+from .recommend import evaluate as evaluate
+from .recommend import fit as fit

@@ -1,0 +1,1 @@
+"""Plotly figures, used by both the pages and the report."""

@@ -1,0 +1,59 @@
+"""One palette and one frame for every chart: colour-blind safe, legible on light and on dark."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any
+
+import plotly.graph_objects as go
+
+POSITIVE = "#2F7FC1"
+NEGATIVE = "#E0762B"
+NEUTRAL = "#9AA3AD"
+NOT_RATED = "rgba(154,163,173,0.25)"
+ACCENT = "#8462C4"
+"""For measures that are neither good nor bad, such as controversy and emphasis."""
+FAINT = 0.4
+"""The opacity of a mark that rests on thin evidence."""
+CATEGORIES = (
+    *("#8462C4", "#009E73", "#D4A900", "#CC79A7", "#56B4E9"),
+    *("#8C5A3C", "#6B7A8F", "#B5C952", "#B03A48", "#2BB5B8"),
+)
+"""For clusters and other kinds; none of them is a sentiment's colour."""
+
+
+def literal(text: object) -> str:
+    """Users' text for a label or a hover value, where Plotly would otherwise render tags."""
+    return escape(str(text), quote=False).replace("%{", "%&#123;")
+
+
+def literals(texts: Iterable[object]) -> list[str]:
+    return [literal(text) for text in texts]
+
+
+def label_axis(labels: Sequence[str], longest: int = 28, **axis: Any) -> dict[str, Any]:
+    """An axis with users' text at positions 0, 1, ...; on a y axis pass `autorange="reversed"`.
+
+    Marks are placed by position, so ids such as 007 and 7, or two shortened names, stay apart.
+    """
+    short = [label if len(label) <= longest else label[: longest - 1] + "…" for label in labels]
+    ticks = {"tickmode": "array", "tickvals": list(range(len(labels))), "ticktext": literals(short)}
+    return ticks | {"showgrid": False, "zeroline": False} | axis
+
+
+def rows_height(rows: int) -> int:
+    """The height in pixels of a chart with one bar or dot per row."""
+    return 110 + 32 * rows
+
+
+def figure(traces: Sequence[dict[str, Any]], height: int = 360, **layout: Any) -> go.Figure:
+    """A figure from plain trace dicts. Fonts and backgrounds are left to the page's theme."""
+    frame: dict[str, Any] = {
+        "height": height,
+        "margin": {"l": 8, "r": 16, "t": 32, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        "showlegend": False,
+        "dragmode": False,
+    } | layout
+    for axis in ("xaxis", "yaxis"):
+        frame[axis] = {"automargin": True} | frame.get(axis, {})
+    return go.Figure(traces, frame)

@@ -1,0 +1,42 @@
+"""The `abcft` command. Each module in `commands/` adds the subcommands of one family."""
+
+import sys
+
+import click
+
+from abcft_core.commands import datasets, insights, recommend, serve, tools
+from abcft_core.errors import AbcftError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="abcft")
+def cli() -> None:
+    """Explore reviews rated by aspect. Wherever a FILE is asked for, `demo` is the bundled data."""
+
+
+for family in (serve, tools, datasets, recommend, insights):
+    for command in family.COMMANDS:
+        cli.add_command(command)
+
+
+def main(args: list[str] | None = None) -> None:
+    """Run the command line. Bad input ends in one line and a non-zero exit."""
+    try:
+        cli.main(args, prog_name="abcft", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except AbcftError as error:
+        _fail(str(error), 1)
+    except click.Abort:
+        sys.exit(130)
+
+
+def _fail(message: str, status: int) -> None:
+    click.echo(f"abcft: {' '.join(message.split())}", err=True)
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

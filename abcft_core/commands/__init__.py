@@ -1,0 +1,1 @@
+"""The subcommands. They reach the core through `ab.name` when they run, to keep --help quick."""

@@ -1,0 +1,1 @@
+"""The sentiment tensor and the ways to get one."""

@@ -1,0 +1,65 @@
+"""The structures that make a question about one item or one user a slice."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def spans(starts: NDArray[np.integer], stops: NDArray[np.integer]) -> NDArray[np.int64]:
+    """The ranges `starts[k]:stops[k]`, one after the other."""
+    sizes = stops - starts
+    return np.repeat(stops - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class UserIndex:
+    """User u's reviews are the rows `rows[offsets[u]:offsets[u + 1]]`, in item order."""
+
+    offsets: NDArray[np.int32]
+    rows: NDArray[np.int32]
+
+    @classmethod
+    def build(cls, user_codes: NDArray[np.int32], n_users: int) -> UserIndex:
+        # Sorting (user, row) packed in one integer is several times faster than an argsort.
+        packed = user_codes.astype(np.int64)
+        packed <<= 32
+        packed |= np.arange(len(packed), dtype=np.int32)
+        packed.sort()
+        offsets = np.zeros(n_users + 1, np.int32)
+        np.cumsum(np.bincount(user_codes, minlength=n_users), out=offsets[1:])
+        return cls(frozen(offsets), frozen(packed.astype(np.int32)))
+
+
+@dataclass(frozen=True, eq=False)
+class OpinionCounts:
+    """Reviews per item and aspect: three items x aspects tables. "Not rated" is in none."""
+
+    positive: NDArray[np.int32]
+    negative: NDArray[np.int32]
+    neutral: NDArray[np.int32]
+
+    @classmethod
+    def build(
+        cls,
+        sentiments: NDArray[np.int8],
+        rating_codes: NDArray[np.unsignedinteger],
+        item_offsets: NDArray[np.int64],
+    ) -> OpinionCounts:
+        starts = item_offsets[:-1]
+        shape = (len(starts), sentiments.shape[1])
+        positive, negative, rated = (np.empty(shape, np.int32, order="F") for _ in range(3))
+        for aspect, column in enumerate(sentiments.T):
+            positive[:, aspect] = np.add.reduceat(column > 0, starts, dtype=np.int32)
+            negative[:, aspect] = np.add.reduceat(column < 0, starts, dtype=np.int32)
+            rated[:, aspect] = np.add.reduceat(rating_codes[:, aspect] > 0, starts, dtype=np.int32)
+        return cls(frozen(positive), frozen(negative), frozen(rated - positive - negative))
+
+
+def frozen(array: np.ndarray) -> np.ndarray:
+    """A read-only view, which leaves the caller's own array as it was."""
+    view = array.view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,149 @@
+"""Ids, which are text, and their codes, which are positions."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
+
+from abcft_core.errors import UnknownIdError
+
+Id = str | int
+"""What callers may pass for an id: 7 stands for "7"."""
+
+_TEXT = pd.StringDtype("pyarrow", na_value=np.nan)
+
+
+def as_id(value: object) -> str:
+    return str(value).strip()
+
+
+def unknown_id(kind: str, wanted: str, known: Sequence[str]) -> UnknownIdError:
+    """The error for an id that is not among `known`, naming the nearest ones."""
+    from rapidfuzz import fuzz, process
+
+    nearest = process.extract(wanted, known, scorer=fuzz.ratio, processor=str.casefold, limit=3)
+    hint = f" Nearest: {', '.join(repr(match[0]) for match in nearest)}." if nearest else ""
+    return UnknownIdError(f"There is no {kind} {wanted!r} in this data.{hint}")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Vocabulary(Sequence[str]):
+    """The distinct ids of one kind of thing, sorted as text, so a lower code is an earlier id.
+
+    `ids` is an Arrow `large_string` array. `names`, if given, has a display name or null per id.
+    """
+
+    kind: str
+    ids: pa.Array
+    names: pa.Array | None = None
+
+    @classmethod
+    def encode(cls, kind: str, values: Any) -> tuple[Vocabulary, NDArray[np.int32]]:
+        """The vocabulary of some text values, and the code of each value (-1 for null)."""
+        text = _as_text(values)
+        encoded = text.dictionary_encode()
+        order = pc.sort_indices(encoded.dictionary).to_numpy()
+        rank = np.full(len(order) + 1, -1, np.int32)
+        rank[order] = np.arange(len(order))
+        return cls(kind, encoded.dictionary.take(order)), rank[encoded.indices.fill_null(-1)]
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @overload
+    def __getitem__(self, code: int) -> str: ...
+    @overload
+    def __getitem__(self, code: slice) -> list[str]: ...
+    def __getitem__(self, code: int | slice) -> str | list[str]:
+        return self.ids[code].to_pylist() if isinstance(code, slice) else self.ids[code].as_py()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.ids.to_pylist())
+
+    def __contains__(self, id: object) -> bool:
+        return self.find(id) >= 0
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Vocabulary):
+            return bool(self.ids.equals(other.ids))
+        return isinstance(other, list | tuple) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} {self.kind} ids: {self[:3]}{'...' if len(self) > 3 else ''}>"
+
+    def find(self, id: object) -> int:
+        """The code of an id, or -1."""
+        wanted = as_id(id)
+        code = bisect_left(self.ids, wanted, key=pa.LargeStringScalar.as_py)
+        return code if code < len(self) and self[code] == wanted else -1
+
+    def find_all(self, ids: Iterable[object]) -> NDArray[np.int32]:
+        """The code of each id, or -1."""
+        given = ids if isinstance(ids, pd.Series | pd.Index | np.ndarray) else list(ids)
+        wanted = pc.utf8_trim_whitespace(_as_text(pd.Series(given).astype(_TEXT)))
+        return pc.index_in(wanted, value_set=self.ids).fill_null(-1).to_numpy()
+
+    def code(self, id: object) -> int:
+        """The code of an id. An unknown id raises, naming the nearest ones."""
+        code = self.find(id)
+        if code < 0:
+            raise unknown_id(self.kind, as_id(id), list(self))
+        return code
+
+    def decode(self, codes: ArrayLike) -> pd.api.extensions.ExtensionArray:
+        """The ids of some codes, as a pandas text column. A code of -1 gives a missing value."""
+        positions = np.asarray(codes, np.int64)
+        taken = self.ids.take(pa.array(positions, mask=positions < 0))
+        return pd.arrays.ArrowStringArray(taken, dtype=_TEXT)  # type: ignore[call-arg]
+
+    def keep(self, codes: NDArray[np.int32]) -> tuple[Vocabulary, NDArray[np.int32]]:
+        """The vocabulary of only these codes, and the codes renumbered to it. -1 stays -1."""
+        used = np.zeros(len(self) + 1, bool)
+        used[codes] = True
+        renumbered = np.cumsum(used, dtype=np.int32) - 1
+        renumbered[-1] = -1
+        names = None if self.names is None else self.names.filter(used[:-1])
+        return Vocabulary(self.kind, self.ids.filter(used[:-1]), names), renumbered[codes]
+
+    def label(self, id: object) -> str:
+        """What to call an id on screen."""
+        return self.labels([id])[0]
+
+    def labels(self, ids: Iterable[object]) -> list[str]:
+        """Each id's name, followed by the id where two share a name; or the id itself."""
+        if self.names is None:
+            return [as_id(id) for id in ids]
+        return self._labels.take(pa.array(map(self.code, ids), pa.int32())).to_pylist()
+
+    def search(self, text: str) -> NDArray[np.intp]:
+        """The codes whose id or name contains some text, in any letter case."""
+        hits = pc.match_substring(self._searchable, pc.utf8_lower(text.strip()).as_py())
+        return np.flatnonzero(hits.to_numpy(zero_copy_only=False))
+
+    @cached_property
+    def _labels(self) -> pa.Array:
+        ids, names = pd.Series(self.ids, dtype=_TEXT), pd.Series(self.names, dtype=_TEXT)
+        names = names.fillna(ids)
+        return _as_text(names.mask(names.duplicated(keep=False), names + " (" + ids + ")"))
+
+    @cached_property
+    def _searchable(self) -> pa.Array:
+        if self.names is None:
+            return pc.utf8_lower(self.ids)
+        newline = pa.scalar("\n", pa.large_string())
+        return pc.utf8_lower(pc.binary_join_element_wise(self.ids, self._labels, newline))
+
+
+def _as_text(values: Any) -> pa.Array:
+    text = values if isinstance(values, pa.Array | pa.ChunkedArray) else pa.array(values)
+    text = text.cast(pa.large_string())
+    return text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text
