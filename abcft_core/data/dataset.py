@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from abcft_core.data.indexes import OpinionCounts, UserIndex, frozen
 from abcft_core.data.report import ReadReport
 from abcft_core.data.scale import Scale
-from abcft_core.data.vocabulary import Id, Vocabulary, as_id, unknown_id
+from abcft_core.data.vocabulary import Id, Vocabulary, as_id, text_column, unknown_id
 from abcft_core.errors import AbcftError, NotEnoughDataError
 
 Rows = slice | NDArray[np.integer]
@@ -144,6 +144,14 @@ class Dataset:
         if not chosen:
             raise AbcftError("Choose at least one aspect.")
         return list(dict.fromkeys(map(self.aspect_code, chosen)))
+
+    def decode_aspects(self, codes: NDArray[np.integer]) -> pd.api.extensions.ExtensionArray:
+        """The names of some aspect codes, as a pandas text column."""
+        return text_column(self._aspect_names.take(codes))
+
+    @cached_property
+    def _aspect_names(self) -> pa.Array:
+        return pa.array(self.aspects, pa.large_string())
 
     def aspect_columns(self, beside: Collection[str]) -> list[str]:
         """The aspects as column names for a table that already has the columns `beside`."""

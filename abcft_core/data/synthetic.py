@@ -102,7 +102,10 @@ def generate(
             planted.append(Planted(hotels[stage[k]], name, _EFFECTS[k], detail))
         overall += np.float32(weights[position] / weights.sum()) * felt
         stressed = group == position // 2 % TASTE_GROUPS
-        chance = np.where(stressed, np.float32(0.98), np.float32(0.55))
+        # Guests are never lukewarm about what they stress, and often skip the rest.
+        lukewarm = stressed & (np.abs(felt - 3) <= 0.5)
+        felt[lukewarm] = np.where(felt[lukewarm] > 2.85, 4, 2)
+        chance = np.where(stressed, np.float32(0.98), np.float32(0.52))
         skipped = rng.random(reviews, np.float32) > chance * min(1, 12 / aspects)
         columns[name] = pd.arrays.IntegerArray(_stars(felt), skipped)
 

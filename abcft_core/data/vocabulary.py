@@ -26,6 +26,11 @@ def as_id(value: object) -> str:
     return str(value).strip()
 
 
+def text_column(text: pa.Array) -> pd.api.extensions.ExtensionArray:
+    """Arrow text as a pandas column, without a copy."""
+    return pd.arrays.ArrowStringArray(text, dtype=_TEXT)  # type: ignore[call-arg]
+
+
 def unknown_id(kind: str, wanted: str, known: Sequence[str]) -> UnknownIdError:
     """The error for an id that is not among `known`, naming the nearest ones."""
     from rapidfuzz import fuzz, process
@@ -102,8 +107,7 @@ class Vocabulary(Sequence[str]):
     def decode(self, codes: ArrayLike) -> pd.api.extensions.ExtensionArray:
         """The ids of some codes, as a pandas text column. A code of -1 gives a missing value."""
         positions = np.asarray(codes, np.int64)
-        taken = self.ids.take(pa.array(positions, mask=positions < 0))
-        return pd.arrays.ArrowStringArray(taken, dtype=_TEXT)  # type: ignore[call-arg]
+        return text_column(self.ids.take(pa.array(positions, mask=positions < 0)))
 
     def keep(self, codes: NDArray[np.int32]) -> tuple[Vocabulary, NDArray[np.int32]]:
         """The vocabulary of only these codes, and the codes renumbered to it. -1 stays -1."""

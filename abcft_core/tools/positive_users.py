@@ -1,0 +1,168 @@
+"""An item's most positive users (MPU), and whether their liking carries over (Hypothesis 1)."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from abcft_core.data.dataset import Dataset, Rows
+from abcft_core.data.vocabulary import Id
+from abcft_core.errors import check_count
+from abcft_core.progress import Progress, silent
+from abcft_core.tools.measures import popularity, share
+from abcft_core.tools.ranking import top
+from abcft_core.tools.reviews import reviews_of
+
+# Hiding an aspect lowers a squared distance by at most 4, so a user 5 from an item's cut is
+# on the same side of it whichever aspect is hidden.
+_REACH = 5
+
+
+def most_positive_users(
+    data: Dataset, item: Id, n: int = 10, aspects: Id | Iterable[Id] | None = None
+) -> pd.DataFrame:
+    """MPU: the reviewers of an item nearest to an imagined user who is +1 on everything.
+
+    distance = sqrt(sum over the chosen aspects of (1 - s)^2); ties go to the higher mean rating.
+    """
+    rows, codes = data.item_rows(item), data.aspect_codes(aspects)
+    squared = _squared_distance(data, rows, codes)
+    rating_or_zero = np.nan_to_num(data.levels)
+
+    def mean_rating(at: NDArray[np.intp]) -> NDArray[np.float64]:
+        rated = data.rating_codes[rows].T[codes].take(at, axis=1)
+        # Rounded, so that the order of a sum cannot break a tie.
+        return share(rating_or_zero.take(rated).sum(axis=0), (rated > 0).sum(axis=0)).round(9)
+
+    best = top(n, squared, lambda at: np.fmin(-mean_rating(at), np.inf))
+    chosen = rows.start + best.positions
+    sentiments = data.sentiments[chosen]
+    columns = {
+        "user": data.users.decode(data.user_codes[chosen]),
+        "distance": np.sqrt(squared[best.positions], dtype=np.float64),
+        "mean_rating": mean_rating(best.positions),
+        "opinions": np.count_nonzero(sentiments[:, codes], axis=1),
+    }
+    return best.table(columns | dict(zip(data.aspect_columns(columns), sentiments.T, strict=True)))
+
+
+def rated_positive_users(
+    data: Dataset, item: Id, n: int = 10, aspects: Id | Iterable[Id] | None = None
+) -> pd.DataFrame:
+    """The most positive users with their raw ratings, which keep neutral and not rated apart."""
+    users = most_positive_users(data, item, n, aspects)
+    table = reviews_of(data, [(user, item) for user in users["user"]]).drop(columns="item")
+    table.insert(1, "distance", users["distance"])
+    table.attrs = users.attrs
+    return table
+
+
+@dataclass(frozen=True, eq=False)
+class LeaveOneOut:
+    """`accuracy` and `base_rate` are means over `cells` item-aspect pairs; NaN without any."""
+
+    n: int
+    accuracy: float
+    base_rate: float
+    cells: int
+    by_aspect: pd.DataFrame
+
+
+def leave_one_aspect_out(data: Dataset, n: int = 10) -> LeaveOneOut:
+    """Hypothesis 1: do the n users most positive on the other aspects like the hidden one too?
+
+    A cell's accuracy is the positive share of their opinions on the hidden aspect. Users tied at
+    the cut share the remaining places equally. The base rate is the same cells' popularity.
+    """
+    check_count("n", n)
+    places = min(n, len(data))
+    bands = _bands(data, places)
+    sums = np.zeros((len(data.aspects), 3))
+    for aspect, sentiment in enumerate(data.sentiments.T):
+        liking, disliking = _opinions_of_the_chosen(data, bands + sentiment, places)
+        cells = liking + disliking > 0
+        base_rate = popularity(data.counts.positive[:, aspect], data.counts.negative[:, aspect])
+        sums[aspect] = (
+            popularity(liking, disliking)[cells].sum(),
+            base_rate[cells].sum(),
+            cells.sum(),
+        )
+    by_aspect = pd.DataFrame(
+        {
+            "aspect": data.aspects,
+            "accuracy": share(sums[:, 0], sums[:, 2]),
+            "base_rate": share(sums[:, 1], sums[:, 2]),
+            "cells": sums[:, 2].astype(np.int64),
+        }
+    ).sort_values(["accuracy", "aspect"], ascending=[False, True], ignore_index=True)
+    total = sums.sum(axis=0)
+    means = share(total[:2], total[2])
+    return LeaveOneOut(n, float(means[0]), float(means[1]), int(total[2]), by_aspect)
+
+
+def accuracy_by_n(
+    data: Dataset, ns: tuple[int, ...] = (1, 2, 3, 5, 10, 20, 50), progress: Progress = silent
+) -> dict[int, LeaveOneOut]:
+    """`leave_one_aspect_out` for several n."""
+    results = {}
+    for done, n in enumerate(ns):
+        progress(done / len(ns), f"Hiding each aspect from the top {n}")
+        results[n] = leave_one_aspect_out(data, n)
+    return results
+
+
+def accuracy_table(results: Iterable[LeaveOneOut]) -> pd.DataFrame:
+    """A row per n."""
+    rows = [(result.n, result.accuracy, result.base_rate, result.cells) for result in results]
+    return pd.DataFrame(rows, columns=["n", "accuracy", "base_rate", "cells"])
+
+
+def _squared_distance(data: Dataset, rows: Rows, aspects: Iterable[int]) -> NDArray[np.int16]:
+    """Sum of (1 - s)^2 for each review."""
+    sentiments = data.sentiments[rows]
+    total = np.zeros(len(sentiments), np.int16 if len(data.aspects) < 2**13 else np.int32)
+    for aspect in aspects:
+        total += np.square(1 - sentiments[:, aspect])
+    return total
+
+
+def _bands(data: Dataset, places: int) -> NDArray[np.int64]:
+    """Each review's slot in an items x distance bands x sentiments table, for a sentiment of 0.
+
+    The band is the squared distance on all aspects, counted from that of the item's n-th user.
+    """
+    squared = _squared_distance(data, slice(None), range(len(data.aspects)))
+    width = 4 * len(data.aspects) + 1
+    ranked = data.item_codes.astype(np.min_scalar_type(-width * len(data.items) - 2**15))
+    ranked *= width
+    ranked += squared
+    ranked.sort()
+    cut = ranked[data.item_offsets[:-1] + np.minimum(data.reviews_per_item, places) - 1] % width
+    squared -= np.repeat(cut.astype(squared.dtype), data.reviews_per_item)
+    middles = (np.arange(len(data.items)) * (2 * _REACH + 1) + _REACH) * 3 + 1
+    slots = np.repeat(middles, data.reviews_per_item)
+    slots += 3 * squared.clip(-_REACH, _REACH)
+    return slots
+
+
+def _opinions_of_the_chosen(
+    data: Dataset, slots: NDArray[np.int64], places: int
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Per item, how many of the places go to users who like, and dislike, the hidden aspect."""
+    shape = (len(data.items), 2 * _REACH + 1, 3)
+    negative, neutral, positive = np.bincount(slots, minlength=np.prod(shape)).reshape(shape).T
+    liking, disliking = np.zeros((2, len(data.items)))
+    free = np.full(len(data.items), places)
+    for band in range(-4, _REACH + 1):
+        # Without the hidden aspect, a 0 on it is 1 nearer than on all aspects, and a -1 is 4.
+        likes = positive[band] if band >= 0 else 0
+        dislikes = negative[band + 4]
+        tied = likes + dislikes + (neutral[band + 1] if band >= -1 else 0)
+        taken = np.minimum(free, tied)
+        each = taken / np.maximum(tied, 1)
+        liking += each * likes
+        disliking += each * dislikes
+        free -= taken
+    return liking, disliking
