@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import ArrayLike
 
 POSITIVE = "#2F7FC1"
 NEGATIVE = "#E0762B"
@@ -12,6 +14,9 @@ NEUTRAL = "#9AA3AD"
 NOT_RATED = "rgba(154,163,173,0.25)"
 ACCENT = "#8462C4"
 """For measures that are neither good nor bad, such as controversy and emphasis."""
+INK = "#7D8793"
+"""For whiskers and other lines that must show on both backgrounds."""
+PALE = "#EEF0F3"
 FAINT = 0.4
 """The opacity of a mark that rests on thin evidence."""
 CATEGORIES = (
@@ -55,5 +60,29 @@ def figure(traces: Sequence[dict[str, Any]], height: int = 360, **layout: Any) -
         "dragmode": False,
     } | layout
     for axis in ("xaxis", "yaxis"):
-        frame[axis] = {"automargin": True} | frame.get(axis, {})
+        frame[axis] = {"automargin": True, "fixedrange": True} | frame.get(axis, {})
     return go.Figure(traces, frame)
+
+
+def bars(values: ArrayLike, hover: Sequence[str], colour: str, name: str = "") -> dict[str, Any]:
+    """A horizontal bar per table row, with the row as `customdata`. `hover` is already literal."""
+    rows = range(len(hover))
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "name": name,
+        "x": np.asarray(values),
+        "y": list(rows),
+        "marker": {"color": colour},
+        "customdata": [[row] for row in rows],
+        "hovertext": list(hover),
+        "hoverinfo": "text",
+    }
+
+
+def row_chart(
+    traces: Sequence[dict[str, Any]], labels: Sequence[str], longest: int = 24, **layout: Any
+) -> go.Figure:
+    """A figure with a labelled row per table row, the first on top."""
+    rows = label_axis(labels, longest, range=[len(labels) - 0.5, -0.5])
+    return figure(traces, rows_height(len(labels)), yaxis=rows, bargap=0.3, **layout)

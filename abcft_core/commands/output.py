@@ -22,6 +22,7 @@ def prints_table(command: Callable[..., pd.DataFrame]) -> Callable[..., None]:
     @wraps(command)
     def run(*args: Any, form: str, **options: Any) -> None:
         from abcft_core.export import to_csv
+        from abcft_core.tools.ranking import ties
 
         frame = command(*args, **options)
         if form == "csv":
@@ -30,8 +31,8 @@ def prints_table(command: Callable[..., pd.DataFrame]) -> Callable[..., None]:
             click.echo(frame.to_json(orient="records", date_format="iso", force_ascii=False))
         else:
             click.echo(_as_table(frame))
-        if ties := frame.attrs.get("ties"):
-            note(f"{ties:,} more tie with the last row.")
+        if tied := ties(frame):
+            note(tied)
 
     return run
 

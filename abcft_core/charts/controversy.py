@@ -1,0 +1,102 @@
+"""Charts of opinions by item and aspect. A mark's `customdata` starts with its table row."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from abcft_core.charts import theme
+from abcft_core.data.dataset import Dataset
+from abcft_core.tools.measures import MIN_OPINIONS, share
+
+
+def controversy_bars(scores: pd.DataFrame, labels: Sequence[str]) -> go.Figure:
+    """A bar per row of `aspect_scores`, with its 95% interval; faint on few opinions."""
+    value, positive, negative, low, high = (
+        scores[name].to_numpy()
+        for name in ("controversy", "positive", "negative", "controversy_low", "controversy_high")
+    )
+    hover = [
+        f"{label}<br>controversy {k:.2f} ({lo:.2f} to {hi:.2f})<br>{p:,} for, {n:,} against"
+        for label, k, lo, hi, p, n in zip(
+            theme.literals(labels), value, low, high, positive, negative, strict=True
+        )
+    ]
+    bars = theme.bars(value, hover, theme.ACCENT)
+    bars["marker"]["opacity"] = np.where(positive + negative < MIN_OPINIONS, theme.FAINT, 1)
+    bars["error_x"] = {"array": high - value, "arrayminus": value - low, "color": theme.INK}
+    axis = {"title": {"text": "Controversy (1 = an even split)"}, "range": [0, 1.02]}
+    return theme.row_chart([bars], labels, xaxis=axis)
+
+
+def split_bars(counts: pd.DataFrame, labels: Sequence[str]) -> go.Figure:
+    """The positive, neutral, negative and not rated shares of each row's reviews."""
+    kinds = {
+        "positive": theme.POSITIVE,
+        "neutral": theme.NEUTRAL,
+        "negative": theme.NEGATIVE,
+        "not_rated": theme.NOT_RATED,
+    }
+    sizes = {kind: counts[kind].to_numpy() for kind in kinds}
+    total = sum(sizes.values())
+    traces = []
+    for kind, colour in kinds.items():
+        name = kind.replace("_", " ")
+        hover = [
+            f"{label}<br>{size:,} {name}"
+            for label, size in zip(theme.literals(labels), sizes[kind], strict=True)
+        ]
+        traces.append(theme.bars(share(sizes[kind], total), hover, colour, name.capitalize()))
+    axis = {"title": {"text": "Share of reviews"}, "tickformat": ".0%", "range": [0, 1]}
+    return theme.row_chart(traces, labels, xaxis=axis, barmode="stack", showlegend=True)
+
+
+def score_heatmap(data: Dataset, grid: pd.DataFrame, measure: str = "popularity") -> go.Figure:
+    """`score_grid` as items x aspects, by "popularity" or "controversy". Thin cells are grey."""
+    items, aspects = data.items.labels(grid["item"].unique()), list(grid["aspect"].unique())
+    y, x = np.divmod(np.arange(len(grid)), len(aspects))
+    value, positive, negative = (grid[c].to_numpy() for c in (measure, "positive", "negative"))
+    thin = positive + negative < MIN_OPINIONS
+    popular = measure == "popularity"
+    form = ".0%" if popular else ".2f"
+    text = ["–" if np.isnan(each) else format(each, form) for each in value]
+    colours = (
+        [theme.NEGATIVE, theme.PALE, theme.POSITIVE] if popular else [theme.PALE, theme.ACCENT]
+    )
+    cells = {"type": "heatmap", "xgap": 2, "ygap": 2, "hoverinfo": "skip", "zmin": 0, "zmax": 1}
+    solid = cells | {
+        "z": np.where(thin, np.nan, value).reshape(len(items), -1),
+        "colorscale": [[k / (len(colours) - 1), colour] for k, colour in enumerate(colours)],
+        "colorbar": {"thickness": 10, "tickformat": form, "outlinewidth": 0, "len": 0.8},
+    }
+    grey = cells | {
+        "z": np.where(thin, 0, np.nan).reshape(len(items), -1),
+        "colorscale": [[0, theme.NOT_RATED], [1, theme.NOT_RATED]],
+        "showscale": False,
+    }
+    strong = (np.abs(value - 0.5) > 0.35) & (value > 0.5) if popular else value > 0.7
+    # A heatmap cannot be clicked, so invisible marks on top take the clicks and hold the figures.
+    marks = {
+        "type": "scatter",
+        "mode": "markers+text",
+        "x": x,
+        "y": y,
+        "text": text,
+        "textfont": {"color": np.where(thin, theme.INK, np.where(strong, "white", "#1B2430"))},
+        "marker": {"symbol": "square", "size": 28, "opacity": 0, "color": theme.PALE},
+        "customdata": [[row] for row in range(len(grid))],
+        "hoverinfo": "text",
+        "hovertext": [
+            f"{theme.literal(items[i])}<br>{theme.literal(aspects[a])}: {p:,} for, {n:,} against"
+            for i, a, p, n in zip(y, x, positive, negative, strict=True)
+        ],
+    }
+    return theme.figure(
+        [solid, grey, marks],
+        height=70 + 29 * len(items),
+        xaxis=theme.label_axis(aspects, 16, side="top", range=[-0.5, len(aspects) - 0.5]),
+        yaxis=theme.label_axis(items, 22, range=[len(items) - 0.5, -0.5]),
+        hovermode="closest",
+        hoverdistance=60,
+    )

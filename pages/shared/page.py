@@ -1,0 +1,30 @@
+"""What every page does first."""
+
+from pathlib import Path
+
+import streamlit as st
+
+import abcft_core as ab
+from pages.shared import navigation, sources, text
+
+_STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
+
+
+def start(question: str, subtitle: str) -> ab.Dataset:
+    """Draw the sidebar and the title, and return the data that the analyst is looking at.
+
+    Each page calls this itself: a deep link into a fresh server runs without `dashboard.py`.
+    """
+    navigation.register()
+    st.set_page_config(f"{question} · ABCFT", ":material/call_split:", layout="wide")
+    st.html(_STYLE)
+    menu = st.sidebar.container()
+    with text.explained(stop=True):
+        data = sources.choose()
+    with menu:
+        st.html('<p class="brand">ABCFT <span>reviews by aspect</span></p>')
+        navigation.menu()
+    st.title(question, anchor=False)
+    badge = " :orange-badge[Synthetic data: the hotels and guests are invented]"
+    st.caption(subtitle + badge * data.synthetic)
+    return data

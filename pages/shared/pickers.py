@@ -1,0 +1,97 @@
+"""Choosing an item, a user, an aspect or a view. The choice is kept in the URL."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+import abcft_core as ab
+from abcft_core.tools.summary import aspect_totals, most_reviewed
+from abcft_core.words import counted
+from pages.shared import navigation, text
+from pages.shared.cache import remember
+
+_SHOWN = 50
+
+
+def item(data: ab.Dataset) -> str:
+    """A search box and a list, side by side. Starts on the most reviewed item."""
+    return _subject(data, "item", "item", "Item", None)
+
+
+def user(
+    data: ab.Dataset, name: str = "user", label: str = "User", start: str | None = None
+) -> str:
+    """Starts on `start`, or on the most active user. `name` is the URL parameter."""
+    return _subject(data, "user", name, label, start)
+
+
+def aspect(data: ab.Dataset, start: str | None = None) -> str:
+    """Starts on `start`, or on the aspect with most opinions."""
+    current = navigation.chosen("aspect")
+    if current not in data.aspects:
+        current = start or remember(aspect_totals, data)["aspect"][0]
+    st.selectbox("Aspect", data.aspects, **_following("aspect", current))
+    return str(current)
+
+
+def view(views: Mapping[str, str], name: str = "view") -> str:
+    """A switch between the views of a page, given as URL value: label. Only one of them runs."""
+    current = navigation.chosen(name)
+    current = current if current in views else next(iter(views))
+    st.segmented_control(
+        name.capitalize(),
+        list(views),
+        format_func=views.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **_following(name, current),
+    )
+    return str(current)
+
+
+def _following(name: str, current: str | None) -> dict:
+    """The arguments that make a widget show `current` and write its changes to the URL."""
+    key = f"pick_{name}"
+    st.session_state[key] = current
+    return {"key": key, "on_change": lambda: navigation.choose(**{name: st.session_state[key]})}
+
+
+def _subject(data: ab.Dataset, kind: str, name: str, label: str, start: str | None) -> str:
+    ids = data.users if kind == "user" else data.items
+    sizes = data.reviews_per_user if kind == "user" else data.reviews_per_item
+    search_key = f"search_{name}"
+
+    def jump_to_best_match() -> None:
+        query = st.session_state[search_key]
+        if query.strip() and len(best := most_reviewed(data, kind, 1, query)):
+            navigation.choose(**{name: best.index[0]})
+
+    list_column, search_column = st.columns([3, 2])
+    query = search_column.text_input(
+        f"Search all {counted(len(ids), kind)}",
+        key=search_key,
+        type="search",
+        live=True,
+        on_change=jump_to_best_match,
+    )
+    with search_column:
+        found = remember(most_reviewed, data, kind, _SHOWN, query)
+        if query.strip():
+            text.caption(f"{found.attrs['matches']:,} found")
+    options = dict(zip(found.index.tolist(), found.tolist(), strict=True))
+    wanted = navigation.chosen(name)
+    known = wanted is not None and wanted in ids
+    current = ids[ids.code(wanted)] if known else start or ids[int(sizes.argmax())]
+    if current not in options:
+        options = {current: int(sizes[ids.code(current)])} | options
+    labels = dict(zip(options, ids.labels(options), strict=True))
+    with list_column:
+        st.selectbox(
+            label,
+            list(options),
+            format_func=lambda id: f"{labels[id]}  ·  {counted(options[id], 'review')}",
+            **_following(name, current),
+        )
+        if wanted is not None and not known:
+            text.caption(f"{wanted} is not among these reviews; showing {labels[current]}.")
+    return current
