@@ -1,0 +1,235 @@
+"""Charts of why opinions split, how they moved, and whether clusters hold up."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from abcft_core.charts import intervals as draw
+from abcft_core.charts import theme
+from abcft_core.data.dataset import Dataset
+from abcft_core.errors import check_choice
+from abcft_core.insights.causes import Explanation
+from abcft_core.insights.changes import Changes
+from abcft_core.insights.columns import Period
+from abcft_core.insights.stability import STABLE, ClusterCheck
+from abcft_core.insights.trends import Trend
+from abcft_core.tools.measures import MIN_OPINIONS
+
+_VERDICTS = {
+    "explains": "explains it",
+    "entangled": "cannot be told apart",
+    "stand-in": "a stand-in",
+    "slight": "slight",
+    "no": "ruled out",
+    "too few": "too few to tell",
+}
+
+
+def causes_chart(explanation: Explanation) -> go.Figure:
+    """The share of the disagreement that goes with each candidate, up to its upper bound."""
+    rows = explanation.causes[explanation.causes["verdict"] != "constant"]
+    found = rows["verdict"].isin(["explains", "entangled"])
+    share = rows["explained"].fillna(0)
+    tips = [draw.hover(row.cause, f"{row.opinions:,} opinions") for row in rows.itertuples()]
+    bar = {"type": "bar", "orientation": "h", "y": list(range(len(rows))), "width": 0.55}
+    bar |= draw.clickable(rows, tips)
+    colours = np.where(found, theme.ACCENT, theme.NEUTRAL).tolist()
+    room = (rows["explained_high"] - share).fillna(0).tolist()
+    labels = [
+        f"{draw.wrapped(cause.replace('reviewers’ ', ''), 1)}<br><i>{_VERDICTS[verdict]}</i>"
+        for cause, verdict in zip(rows["cause"], rows["verdict"], strict=True)
+    ]
+    return theme.figure(
+        [
+            bar | {"x": share.tolist(), "marker": {"color": colours}, "name": "Estimate"},
+            bar | {"x": room, "marker": {"color": theme.NOT_RATED}, "name": "At most"},
+        ],
+        110 + 44 * len(rows),
+        barmode="stack",
+        showlegend=True,
+        xaxis=draw.share_axis("Share of the disagreement", range=[0, 1.02], showgrid=True),
+        yaxis=draw.row_axis(labels),
+    )
+
+
+def groups_chart(explanation: Explanation, cause: str | None = None) -> go.Figure:
+    """The split within each group of one candidate, by default the best."""
+    rows = explanation.groups
+    if cause is not None:
+        check_choice("cause", cause, explanation.causes["cause"].tolist())
+    rows = rows[rows["cause"] == (cause or next(iter(rows["cause"]), None))]
+    tips = [draw.hover(row.group, draw.opinions(row)) for row in rows.itertuples()]
+    sides = (("positive", theme.POSITIVE), ("negative", theme.NEGATIVE))
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": side.capitalize(),
+            "x": (rows[side] / (rows["positive"] + rows["negative"])).tolist(),
+            "y": list(range(len(rows))),
+            "text": [f"{count:,}" if count else "" for count in rows[side]],
+            "textposition": "inside",
+            "insidetextanchor": "middle",
+            "textangle": 0,
+            "textfont": {"color": "white"},
+            "marker": {"color": colour},
+            **draw.clickable(rows, tips),
+        }
+        for side, colour in sides
+    ]
+    return theme.figure(
+        traces,
+        110 + (44 if len(rows) < 6 else 32) * len(rows),
+        barmode="stack",
+        showlegend=True,
+        uniformtext={"minsize": 10, "mode": "hide"},
+        xaxis=draw.share_axis("Share of opinions", range=[0, 1.02]),
+        yaxis=draw.row_axis([draw.wrapped(group) for group in rows["group"]]),
+    )
+
+
+def trend_chart(trend: Trend, measure: str = "popularity") -> go.Figure:
+    """Popularity or controversy by period in its 95% band. A dashed line marks a real turn."""
+    check_choice("measure", measure, ("popularity", "controversy"))
+    rows, popular = trend.table, measure == "popularity"
+    colour = theme.POSITIVE if popular else theme.ACCENT
+    middles = (rows["start"] + (rows["end"] - rows["start"]) / 2).dt.strftime("%Y-%m-%d").tolist()
+    thin = rows["positive"] + rows["negative"] < MIN_OPINIONS
+    tips = [
+        draw.hover(Period(start, end), draw.opinions(row), f"Controversy {row.controversy:.2f}")
+        for start, end, row in zip(rows["start"], rows["end"], rows.itertuples(), strict=True)
+    ]
+    band = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": middles + middles[::-1],
+        "y": [*rows[f"{measure}_high"], *rows[f"{measure}_low"][::-1]],
+        "fill": "toself",
+        "fillcolor": colour,
+        "opacity": 0.18,
+        "line": {"width": 8 * (len(rows) == 1), "color": colour},
+        "hoverinfo": "skip",
+    }
+    line = {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "x": middles,
+        "y": rows[measure].tolist(),
+        "line": {"color": colour, "width": 2},
+        "marker": {"size": 8, "opacity": np.where(thin, theme.FAINT, 1).tolist()},
+        "cliponaxis": False,
+        **draw.clickable(rows, tips),
+    }
+    scale = draw.share_axis("Positive share of opinions")
+    return theme.figure(
+        [band, line],
+        320,
+        xaxis={"type": "date", "title": {"text": f"Review date, by {trend.every}"}},
+        yaxis=scale if popular else draw.share_axis("Controversy (0 to 1)", tickformat=".2f"),
+        shapes=[draw.upright(f"{turn:%Y-%m-%d}", "dash") for turn in trend.turns],
+    )
+
+
+def changes_chart(changes: Changes, data: Dataset, n: int = 12) -> go.Figure:
+    """An arrow from the earlier to the later popularity, for the first n pairs that moved."""
+    rows = changes.table.head(n)
+    items = data.items.labels(rows["item"])
+    traces: list[dict[str, Any]] = []
+    for at, (item, row) in enumerate(zip(items, rows.to_dict("records"), strict=True)):
+        rose = row["difference"] > 0
+        colour = theme.POSITIVE if rose else theme.NEGATIVE
+        counts = (
+            f"{when.capitalize()}: {row[f'positive_{when}']:,} for, "
+            f"{row[f'negative_{when}']:,} against"
+            for when in ("before", "after")
+        )
+        tip = draw.hover(f"{row['aspect']} at {item}", *counts)
+        head = "triangle-right" if rose else "triangle-left"
+        trace = {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "x": [row["popularity_before"], row["popularity_after"]],
+            "y": [at, at],
+            "line": {"color": colour, "width": 3},
+            "marker": {"symbol": ["circle", head], "size": [8, 15], "opacity": 1, "line": {"width": 0}},
+            "cliponaxis": False,
+        }
+        traces.append(trace | draw.clickable(rows.iloc[[at, at]], [tip, tip]))
+    labels = [
+        f"{draw.wrapped(item, 1)}<br><i>{draw.wrapped(aspect, 1)}</i>"
+        for item, aspect in zip(items, rows["aspect"], strict=True)
+    ]
+    return theme.figure(
+        traces,
+        110 + 42 * len(rows),
+        xaxis=draw.share_axis("Positive share, before → after"),
+        yaxis=draw.row_axis(labels),
+    )
+
+
+def stability_chart(check: ClusterCheck) -> go.Figure:
+    """Each cluster's stability against the line it must reach. Those not real are faint."""
+    rows = check.table
+    tips = [
+        draw.hover(row.label, f"{row.size:,} reviewers", f"Stability {row.stability:.0%}")
+        for row in rows.itertuples()
+    ]
+    bar = {
+        "type": "bar",
+        "orientation": "h",
+        "x": rows["stability"].tolist(),
+        "y": rows["cluster"].tolist(),
+        "marker": {
+            "color": _colours(rows["cluster"]),
+            "opacity": np.where(rows["real"], 1, theme.FAINT).tolist(),
+        },
+    }
+    return theme.figure(
+        [bar | draw.clickable(rows, tips)],
+        theme.rows_height(len(rows)),
+        xaxis=draw.share_axis("Overlap after resampling", range=[0, 1.02]),
+        yaxis=draw.row_axis([f"Cluster {number}" for number in rows["cluster"]]),
+        shapes=[draw.upright(STABLE, "dash")],
+        annotations=[
+            {"x": STABLE, "y": 1, "yref": "paper", "yanchor": "bottom"}
+            | {"text": "stable from here", "showarrow": False}
+        ],
+    )
+
+
+def makeup_chart(check: ClusterCheck, segment: str | None = None) -> go.Figure:
+    """Each segment value's share of each cluster, by default for the segment that differs most."""
+    rows = check.makeup
+    ranked = rows.sort_values("q_value", kind="stable")["segment"]
+    rows = rows[rows["segment"] == (segment or next(iter(ranked), None))]
+    traces = []
+    for at, (value, some) in enumerate(rows.groupby("value", sort=False)):
+        tips = [
+            draw.hover(value, f"{row.share:.0%}, against {row.share_elsewhere:.0%} elsewhere")
+            for row in some.itertuples()
+        ]
+        named = at < len(theme.CATEGORIES)
+        trace = {
+            "type": "bar",
+            "orientation": "h",
+            "name": draw.wrapped(str(value), 1),
+            "showlegend": named,
+            "x": some["share"].tolist(),
+            "y": some["cluster"].tolist(),
+            "marker": {"color": theme.CATEGORIES[at] if named else theme.NOT_RATED},
+        }
+        traces.append(trace | draw.clickable(some, tips))
+    return theme.figure(
+        traces,
+        theme.rows_height(len(check.table)) + 10 * min(len(traces), 10),
+        barmode="stack",
+        showlegend=True,
+        xaxis=draw.share_axis("Share of the cluster", range=[0, 1.02]),
+        yaxis=draw.row_axis([f"Cluster {number}" for number in check.table["cluster"]]),
+    )
+
+
+def _colours(clusters: pd.Series) -> list[str]:
+    return [theme.CATEGORIES[number % len(theme.CATEGORIES)] for number in clusters]

@@ -1,0 +1,91 @@
+"""Dots with their 95% intervals, the mark that most insight charts are made of."""
+
+from collections.abc import Iterable
+from textwrap import wrap
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from abcft_core.charts.theme import NEUTRAL, literal, literals
+
+MOST_ROWS = 30
+LABEL_LENGTH = 18
+"""Longer labels wrap, which leaves a phone room for the marks."""
+
+
+def clickable(rows: pd.DataFrame, hover: Iterable[str]) -> dict[str, Any]:
+    """Trace settings whose `customdata` starts with each row's position in the result's table."""
+    return {
+        "customdata": [list(pair) for pair in zip(rows.index.tolist(), hover, strict=True)],
+        "hovertemplate": "%{customdata[1]}<extra></extra>",
+    }
+
+
+def hover(*lines: object) -> str:
+    return "<br>".join(literals(lines))
+
+
+def whiskers(rows: pd.DataFrame, measure: str, colour: str) -> dict[str, Any]:
+    """Error bars from the columns `<measure>_low` and `<measure>_high`."""
+    return {
+        "array": (rows[f"{measure}_high"] - rows[measure]).tolist(),
+        "arrayminus": (rows[measure] - rows[f"{measure}_low"]).tolist(),
+        "color": colour,
+        "thickness": 2,
+        "width": 0,
+    }
+
+
+def dots(
+    rows: pd.DataFrame, measure: str, y: Iterable[float], colour: str, **trace: Any
+) -> dict[str, Any]:
+    """A dot and an interval per row. Rows carry their tooltip in a `hover` column."""
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": rows[measure].tolist(),
+        "y": np.asarray(y).tolist(),
+        "marker": {"color": colour, "size": 11},
+        "error_x": whiskers(rows, measure, colour),
+        "cliponaxis": False,
+        **clickable(rows, rows["hover"]),
+    } | trace
+
+
+def wrapped(text: str, lines: int = 2) -> str:
+    parts = wrap(text, LABEL_LENGTH, max_lines=lines, placeholder="…")
+    return "<br>".join(map(literal, parts))
+
+
+def row_axis(labels: list[str]) -> dict[str, Any]:
+    """A y axis with one of these labels, already made literal, per row from the top."""
+    return {
+        "tickmode": "array",
+        "tickvals": list(range(len(labels))),
+        "ticktext": labels,
+        "range": [max(len(labels), 1) - 0.5, -0.5],
+        "showgrid": False,
+        "zeroline": False,
+    }
+
+
+def share_axis(title: str, **axis: Any) -> dict[str, Any]:
+    frame = {"range": [-0.02, 1.02], "tickformat": ".0%", "dtick": 0.25, "zeroline": False}
+    return frame | {"title": {"text": title}, "tickangle": 0} | axis
+
+
+def upright(x: Any, dash: str = "dot") -> dict[str, Any]:
+    """A reference line across the whole height."""
+    line = {"color": NEUTRAL, "width": 1.5, "dash": dash}
+    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}
+
+
+def opinions(row: Any) -> str:
+    """A tooltip line for a row with `popularity_columns`."""
+    if not row.positive + row.negative:
+        return "No opinions"
+    return (
+        f"{row.popularity:.0%} positive ({row.popularity_low:.0%} to {row.popularity_high:.0%}): "
+        f"{row.positive:,} for, {row.negative:,} against"
+    )

@@ -1,0 +1,1 @@
+"""The analyst's next questions: who, since when, against whom, and what to fix first."""

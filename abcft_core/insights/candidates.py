@@ -1,0 +1,132 @@
+"""Weighing the candidate causes of a split against chance and against each other."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import permutations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from abcft_core.insights.evidence import FALSE_DISCOVERY_RATE
+from abcft_core.insights.factors import Factor
+from abcft_core.insights.shuffling import SHUFFLES, Association, associate
+from abcft_core.tools.measures import MIN_OPINIONS, controversy
+
+SLIGHT = 0.05
+"""A real effect that accounts for less of the disagreement than this is no explanation."""
+RULED_OUT = 0.2
+"""A candidate is dismissed only if it accounts for less than this, with 95% confidence."""
+AGREED = 0.2
+"""Below this controversy, nine in ten agree."""
+_ORDER = ("explains", "entangled", "stand-in", "slight", "no", "too few", "constant")
+_SHUFFLES_GIVEN_A_RIVAL = 499
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    name: str
+    cells: NDArray[np.intp]
+    positive: int
+    negative: int
+
+
+@dataclass(eq=False)
+class Candidate:
+    """A factor on trial. `verdict` is one of:
+
+    "explains"   the split follows it, also with each other explanation held fixed
+    "entangled"  it and `rival` both fit, and neither adds to the other
+    "stand-in"   it fits only because it goes together with `rival`
+    "slight"     a real effect, but a small part of the split
+    "no"         ruled out as a main cause
+    "too few"    neither shown nor ruled out
+    "constant"   the same in all these reviews
+    """
+
+    factor: Factor
+    fit: Association | None
+    opinions: int
+    p_value: float = np.nan
+    q_value: float = np.nan
+    explained: float = np.nan
+    explained_high: float = np.nan
+    verdict: str = "too few"
+    rival: str = ""
+
+    @classmethod
+    def test(cls, liked: NDArray[np.bool_], factor: Factor, shuffles: int = SHUFFLES) -> Candidate:
+        known = liked[factor.cells >= 0]
+        if not len(factor.sides) or known.all() or not known.any():
+            return cls(factor, None, len(known))
+        fit = associate(liked, factor, shuffles=shuffles)
+        high = max(fit.explained, fit.explained_high)
+        return cls(factor, fit, len(known), fit.p_value, np.nan, fit.explained, high)
+
+    @property
+    def significant(self) -> bool:
+        return self.q_value <= FALSE_DISCOVERY_RATE
+
+    def groups(self) -> list[Group]:
+        """Its groups. The sharpest cut of mere noise looks like a finding, so noise is halved."""
+        if self.fit is None:
+            return []
+        side, sides = self.fit.side, self.factor.sides
+        if not self.significant:
+            off_middle = np.abs(2 * (sides @ self.fit.total) - self.opinions)
+            side = int(np.where(sides[:, -1], off_middle, np.inf).argmin())
+        group_of, names = self.factor.groups(side)
+        groups = []
+        for number, name in enumerate(names):
+            cells = np.flatnonzero(group_of == number)
+            positive, total = int(self.fit.positive[cells].sum()), int(self.fit.total[cells].sum())
+            groups.append(Group(name, cells, positive, total - positive))
+        if self.factor.kind == "segment":
+            groups.sort(key=lambda group: group.positive / (group.positive + group.negative))
+        return groups
+
+
+def judge(liked: NDArray[np.bool_], candidates: list[Candidate]) -> list[Candidate]:
+    """Give each candidate, whose q-value is set, its verdict. Returns them best first."""
+    for each in candidates:
+        if each.factor.constant:
+            each.verdict = "constant"
+        elif each.significant and each.explained >= SLIGHT:
+            each.verdict = "explains"
+        elif each.explained_high < RULED_OUT and not each.factor.mostly_pooled:
+            each.verdict = "slight" if each.significant else "no"
+    ranked = sorted(candidates, key=lambda each: -np.nan_to_num(each.explained * each.opinions))
+    fitting = [each for each in ranked if each.verdict == "explains"]
+    adds = {pair: _adds_to(liked, *pair) for pair in permutations(fitting, 2)}
+    for each in fitting:
+        beaten_by = [r for r in fitting if r is not each and adds[r, each] and not adds[each, r]]
+        if beaten_by:
+            each.verdict, each.rival = "stand-in", beaten_by[0].factor.name
+    standing = [each for each in fitting if each.verdict == "explains"] or fitting
+    for each in standing:
+        tied_with = [rival for rival in standing if rival is not each and not adds[each, rival]]
+        if tied_with:
+            each.verdict, each.rival = "entangled", tied_with[0].factor.name
+    return sorted(ranked, key=lambda each: _ORDER.index(each.verdict))
+
+
+def overall_verdict(positive: int, negative: int, candidates: list[Candidate]) -> str:
+    verdicts = {each.verdict for each in candidates} - {"constant"}
+    if "explains" in verdicts:
+        return "explained"
+    if "entangled" in verdicts:
+        return "entangled"
+    if positive + negative < MIN_OPINIONS:
+        return "too few"
+    if controversy(positive, negative) < AGREED:
+        return "agreed"
+    if not verdicts:
+        return "unchecked"
+    return "too few" if "too few" in verdicts else "unexplained"
+
+
+def _adds_to(liked: NDArray[np.bool_], candidate: Candidate, rival: Candidate) -> bool:
+    """Whether opinions still follow a candidate among reviews that are alike in its rival."""
+    fit = associate(liked, candidate.factor, rival.factor, _SHUFFLES_GIVEN_A_RIVAL)
+    # In a huge sample, what leaks through the rival's finite bands is significant too.
+    return fit.p_value <= FALSE_DISCOVERY_RATE and fit.explained >= candidate.explained / 10

@@ -1,0 +1,133 @@
+"""The verdicts on a split's causes in plain sentences."""
+
+import math
+
+from abcft_core.insights.candidates import Candidate, Group
+from abcft_core.insights.factors import OTHER_VALUES
+from abcft_core.insights.wording import percent, positive_share
+from abcft_core.tools.measures import MIN_OPINIONS, wilson_interval
+from abcft_core.words import counted, listed
+
+_MOSTLY = 0.3
+
+
+def answer(subject: str, positive: int, negative: int, verdict: str, found: list[Candidate]) -> str:
+    """The headline for candidates that are sorted best first."""
+    tally = f"{positive:,} positive, {negative:,} negative"
+    if positive + negative < MIN_OPINIONS:
+        return f"{subject} has {counted(positive + negative, 'opinion')}: too few to explain."
+    if verdict == "agreed":
+        return f"Reviewers largely agree on {subject} ({tally}): there is little to explain."
+    split = f"The split on {subject} ({tally})"
+    if verdict == "unchecked":
+        return f"{split} cannot be traced: no segment, date or other review sets its sides apart."
+    if verdict == "entangled":
+        return (
+            f"{split} follows {' or '.join(_names(found, 'entangled'))}; they go together, so "
+            f"these reviews cannot tell which. {contrast(found[0])}"
+        )
+    if verdict == "explained":
+        best = found[0]
+        sentences = [
+            f"{split} {'' if best.explained >= _MOSTLY else 'partly '}follows {best.factor.name}.",
+            contrast(best),
+            f"That accounts for {percent(best.explained)} of the disagreement"
+            + ("." if best.opinions == positive + negative else " among them."),
+        ]
+        if others := _names(found[1:], "explains", "entangled"):
+            sentences.append(f"It also follows {listed(others)}.")
+        sentences += [
+            f"It seems to follow {each.factor.name} too, but not once {each.rival} is allowed for."
+            for each in found
+            if each.verdict == "stand-in"
+        ]
+        return " ".join(sentences)
+    dismissed = _names(found, "no", "slight")
+    if verdict == "unexplained":
+        bound = max(each.explained_high for each in found if each.verdict in ("no", "slight"))
+        return (
+            f"Nothing in the data explains t{split[1:]}. At most {_ceiling(bound)} of the "
+            f"disagreement goes with {'any one of ' * (len(dismissed) > 1)}{listed(dismissed)}."
+        )
+    return (
+        f"{split} has too few opinions to tell whether it follows "
+        f"{' or '.join(_names(found, 'too few'))}."
+        + (f" Ruled out as a main cause: {listed(dismissed)}." if dismissed else "")
+    )
+
+
+def detail(candidate: Candidate) -> str:
+    """One candidate's verdict, with its reason."""
+    match candidate.verdict:
+        case "explains":
+            return contrast(candidate)
+        case "entangled":
+            return f"Cannot be told apart from {candidate.rival}. {contrast(candidate)}"
+        case "stand-in":
+            return f"Adds nothing clear once {candidate.rival} is allowed for."
+        case "slight":
+            return f"A real but small effect. {contrast(candidate)}"
+        case "no":
+            return f"Accounts for at most {_ceiling(candidate.explained_high)} of the disagreement."
+        case "constant":
+            return "The same in all these reviews."
+    if candidate.factor.mostly_pooled:
+        return "Most of its values have too few opinions each."
+    if candidate.fit is None:
+        return f"Needs two groups of {MIN_OPINIONS} opinions, and both sides among them."
+    return f"Not shown, but could account for up to {_ceiling(candidate.explained_high)}."
+
+
+def contrast(candidate: Candidate) -> str:
+    """The sharpest difference between a significant candidate's groups."""
+    groups = candidate.groups()
+    shares = [positive_share(group.positive, group.negative) for group in groups]
+    if candidate.factor.kind == "reviewers":
+        return f"Those who rate other items harshly are {shares[0]}, the more generous {shares[1]}."
+    if candidate.factor.kind == "time":
+        if len(groups) == 3:
+            return (
+                f"Opinions were {shares[1]} {groups[1].name}, against {_rest(groups, groups[1:2])}."
+            )
+        return f"Opinions were {shares[0]} {groups[0].name}, then {shares[1]} {groups[1].name}."
+    apart = _standing_apart(groups)
+    names = listed([group.name for group in apart])
+    return f"{names}: {_pooled(apart)}, against {_rest(groups, apart)}."
+
+
+def _standing_apart(groups: list[Group]) -> list[Group]:
+    """The values on the smaller side of the sharpest cut through groups in rising popularity."""
+    size = {group: group.positive + group.negative for group in groups}
+    total = sum(size.values())
+    rate = sum(group.positive for group in groups) / total
+
+    def sharpness(some: list[Group]) -> float:
+        n = sum(map(size.__getitem__, some))
+        return (sum(group.positive for group in some) - rate * n) ** 2 / (n * (total - n))
+
+    cut = max(range(1, len(groups)), key=lambda at: sharpness(groups[:at]))
+    side = min(
+        (groups[:cut], groups[cut:][::-1]),
+        key=lambda some: (any(group.name == OTHER_VALUES for group in some), len(some)),
+    )
+    # A small value lands on either side by chance: name only those that differ on their own.
+    ends = {group: wilson_interval(group.positive, size[group]) for group in side}
+    clear = [group for group, (low, high) in ends.items() if not low <= rate <= high]
+    return clear or [max(side, key=lambda group: sharpness([group]))]
+
+
+def _rest(groups: list[Group], apart: list[Group]) -> str:
+    rest = [group for group in groups if group not in apart]
+    return f"{_pooled(rest)} for {rest[0].name if len(rest) == 1 else 'the rest'}"
+
+
+def _pooled(groups: list[Group]) -> str:
+    return positive_share(sum(g.positive for g in groups), sum(g.negative for g in groups))
+
+
+def _names(candidates: list[Candidate], *verdicts: str) -> list[str]:
+    return [each.factor.name for each in candidates if each.verdict in verdicts]
+
+
+def _ceiling(share: float) -> str:
+    return f"{math.ceil(100 * share)}%"

@@ -1,0 +1,132 @@
+"""The reviews behind a number."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from abcft_core.data.dataset import Dataset
+from abcft_core.data.vocabulary import Id
+from abcft_core.errors import check_choice, check_count
+from abcft_core.insights.columns import Period, need_dates, need_segment, unlock
+from abcft_core.tools.reviews import rating_columns, review_table
+from abcft_core.words import counted
+
+SIDES = {"positive": 1, "negative": -1, "neutral": 0}
+
+
+@dataclass(frozen=True, eq=False)
+class SourceReviews:
+    """The first reviews of each side, and in `totals` how many each side has in all.
+
+    Each table has `user`, `item`, `sentiment`, `rating` and, where the data has them, `overall`,
+    `date`, a column per segment and `text`. `note` names the column that would add their words.
+    """
+
+    positive: pd.DataFrame
+    negative: pd.DataFrame
+    neutral: pd.DataFrame
+    totals: dict[str, int]
+    headline: str
+    note: str
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return pd.concat([self.positive, self.negative, self.neutral], ignore_index=True)
+
+
+def source_reviews(
+    data: Dataset,
+    item: Id | None = None,
+    aspect: Id | None = None,
+    *,
+    user: Id | None = None,
+    sentiment: str | None = None,
+    segments: Mapping[str, Id] | None = None,
+    period: Period | None = None,
+    rows: NDArray[np.integer] | None = None,
+    n: int = 20,
+) -> SourceReviews:
+    """Up to `n` reviews for, against and neutral: those with text first, then the newest.
+
+    Without an aspect, a review's side is the sign of the sum of its sentiments and its rating the
+    mean of its ratings. `rows` limits the choice to some reviews, such as a group's.
+    """
+    check_count("n", n)
+    if sentiment is not None:
+        check_choice("sentiment", sentiment, SIDES)
+    chosen = _choose(data, item, user, segments or {}, period, rows)
+    aspects = data.aspect_codes(aspect)
+    balance, rated = np.zeros(len(chosen), np.int16), np.zeros(len(chosen), bool)
+    for code in aspects:
+        balance += data.sentiments[:, code][chosen]
+        rated |= data.rating_codes[:, code][chosen] > 0
+    tables, totals = {}, {}
+    for side, sign in SIDES.items():
+        mine = chosen[rated & (np.sign(balance) == sign) & (sentiment in (None, side))]
+        totals[side] = len(mine)
+        tables[side] = _table(data, _first(data, mine, n), aspects, side)
+
+    about = [
+        f" on {data.aspects[aspects[0]]}" if aspect is not None else "",
+        f" {'of' if aspect is None else 'at'} {data.items.label(item)}" if item is not None else "",
+        f" by {data.users.label(user)}" if user is not None else "",
+        *(f", {name} {value}" for name, value in (segments or {}).items()),
+        f", {period}" if period else "",
+    ]
+    split = ", ".join(f"{totals[side]:,} {side}" for side in SIDES if sentiment in (None, side))
+    return SourceReviews(
+        **tables,
+        totals=totals,
+        headline=f"{counted(sum(totals.values()), 'review')}{''.join(about)}: {split}.",
+        note=unlock("text", "read what reviewers said") if data.texts is None else "",
+    )
+
+
+def _choose(
+    data: Dataset,
+    item: Id | None,
+    user: Id | None,
+    segments: Mapping[str, Id],
+    period: Period | None,
+    rows: NDArray[np.integer] | None,
+) -> NDArray[np.integer]:
+    span = slice(0, len(data)) if item is None else data.item_rows(item)
+    if user is not None:
+        rows = data.user_rows(user) if rows is None else np.intersect1d(rows, data.user_rows(user))
+    if rows is None:
+        rows = np.arange(span.start, span.stop)
+    else:
+        rows = np.sort(rows[(rows >= span.start) & (rows < span.stop)])
+    for name, value in segments.items():
+        segment = need_segment(data, name, "choose reviews by it")
+        rows = rows[segment.codes[rows] == segment.values.code(value)]
+    return rows[period.holds(need_dates(data, "choose a period")[rows])] if period else rows
+
+
+def _first(data: Dataset, rows: NDArray[np.integer], n: int) -> NDArray[np.integer]:
+    """The n rows to show. Text, age and position share one key, so only n are ever sorted."""
+    key = rows.astype(np.int64)
+    if data.dates is not None:
+        days = data.dates[rows].astype("datetime64[D]", copy=False).view(np.int64)
+        key |= (2**23 - days.clip(-(2**23), 2**23)) << 32  # NaT is the lowest integer
+    if data.texts is not None:
+        key |= _without_text(data, rows).astype(np.int64) << 60
+    return np.sort(np.partition(key, n)[:n] if len(key) > n else key) & (2**32 - 1)
+
+
+def _without_text(data: Dataset, rows: NDArray[np.integer]) -> NDArray[np.bool_]:
+    if data.texts is None or not len(rows):
+        return np.ones(len(rows), bool)
+    blank = data.texts[int(rows[0]) : int(rows[-1]) + 1].is_null()
+    return blank.to_numpy(zero_copy_only=False)[rows - rows[0]]
+
+
+def _table(data: Dataset, rows: NDArray[np.integer], aspects: list[int], side: str) -> pd.DataFrame:
+    table = review_table(data, rows).drop(columns=rating_columns(data))
+    table = table.rename(columns={name: f"{name} (segment)" for name in ("sentiment", "rating")})
+    table.insert(2, "sentiment", pd.array([side] * len(rows), "str"))
+    table.insert(3, "rating", np.nanmean(data.ratings(rows)[:, aspects], axis=1))
+    return table

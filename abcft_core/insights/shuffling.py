@@ -1,0 +1,106 @@
+"""Whether opinions follow a factor: a permutation test that pays for its own search."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import chndtrinc
+
+from abcft_core.insights.factors import Factor
+
+SHUFFLES = 1999
+_FIRST_LOOK = 199
+# A spell has two ends to fit where a turn has one, so it must fit this much better to be chosen.
+_SPELL_HANDICAP = 6.0
+
+
+@dataclass(frozen=True, eq=False)
+class Association:
+    """`explained` is the share of the disagreement that goes with the factor, less what chance
+    gives, and `explained_high` its upper 95% bound. `side` is the sharpest of the factor's sides;
+    `positive` and `total` count the opinions in each of its cells.
+    """
+
+    p_value: float
+    explained: float
+    explained_high: float
+    side: int
+    positive: NDArray[np.int64]
+    total: NDArray[np.int64]
+
+
+def associate(
+    liked: NDArray[np.bool_], factor: Factor, given: Factor | None = None, shuffles: int = SHUFFLES
+) -> Association:
+    """Test a factor that has at least one side, holding the factor `given` fixed.
+
+    Each side gets the Cochran-Mantel-Haenszel statistic over the strata s of `given`,
+
+        z² = (sum of (positive_s - n_s p_s))² / sum of n_s (N_s - n_s) p_s (1 - p_s) / (N_s - 1),
+
+    where n_s of the stratum's N_s opinions are on that side and p_s of all N_s are positive. A
+    segment scores Pearson's sum over its values; time and harshness score their best side.
+    Opinions are then shuffled within strata and the whole search is repeated on each shuffle. A
+    shuffle is a hypergeometric draw of the cells' counts, so its cost does not grow with the data.
+    """
+    total, positive = _tabulate(liked, factor, given)
+    sizes, likes = total.sum(axis=1), positive.sum(axis=1)
+    rate, opinions = likes / sizes, int(sizes.sum())
+    sides = factor.sides.T.astype(float)
+    inside = total @ sides
+    spread = rate * (1 - rate) / np.maximum(sizes - 1, 1)
+    variance = spread @ (inside * (sizes[:, None] - inside))
+    precision = np.divide(1, variance, out=np.zeros_like(variance), where=variance > 1e-9)
+    expected = rate @ total
+    handicap = _SPELL_HANDICAP * ~factor.sides[:, -1] * (factor.kind == "time")
+
+    def squares(counts: np.ndarray) -> np.ndarray:
+        excess = (counts - expected) @ sides
+        if factor.kind == "reviewers":  # Only the generous liking it more is an explanation.
+            excess = excess.clip(min=0)
+        return excess**2 * precision
+
+    def score(counts: np.ndarray) -> np.ndarray:
+        if factor.kind == "segment":
+            return squares(counts) @ (1 - inside.sum(axis=0) / opinions)
+        return (squares(counts) - handicap).max(axis=-1)
+
+    rng = np.random.default_rng(0)
+
+    def shuffled(count: int) -> np.ndarray:
+        strata = zip(total, likes, strict=True)
+        return score(np.sum([rng.multivariate_hypergeometric(*s, count) for s in strata], axis=0))
+
+    counts = positive.sum(axis=0)
+    observed, chance = float(score(counts)) - 1e-9, shuffled(_FIRST_LOOK)
+    if (chance >= observed).mean() < 0.15:  # More shuffles only matter near significance.
+        chance = np.r_[chance, shuffled(shuffles - _FIRST_LOOK)]
+
+    side = int((squares(counts) - handicap).argmax())
+    chi2, freedom = float(squares(counts)[side]), 1
+    if factor.kind == "segment":
+        chi2, freedom = observed, factor.size - 1
+    overall = likes.sum() / opinions
+    left = sizes @ (rate * (1 - rate)) / max(opinions * overall * (1 - overall), 1e-9)
+    luck = min(float(chance.mean()), opinions - 2)
+    return Association(
+        p_value=float((chance >= observed).sum() + 1) / (len(chance) + 1),
+        explained=float(np.clip(left * (chi2 - luck) / (opinions - 1 - luck), 0, 1)),
+        explained_high=min(1.0, float(chndtrinc(max(chi2, freedom), freedom, 0.05)) / opinions),
+        side=side,
+        positive=counts,
+        total=total.sum(axis=0),
+    )
+
+
+def _tabulate(
+    liked: NDArray[np.bool_], factor: Factor, given: Factor | None
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """All and positive opinions as strata x cells. Where `given` is unknown is a stratum too."""
+    strata, width = 1 if given is None else given.size + 1, factor.size + 1
+    key = factor.cells.astype(np.int16) + 1
+    if given is not None:
+        key += (given.cells.astype(np.int16) + 1) * width
+    table = np.bincount(2 * key + liked, minlength=2 * strata * width).reshape(strata, width, 2)
+    table = table[table[:, 1:].any(axis=(1, 2)), 1:]
+    return table.sum(axis=2), table[:, :, 1]

@@ -1,0 +1,191 @@
+"""Whether an item's clusters are real: do they survive resampling, and who is in them?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from abcft_core.data.dataset import Dataset
+from abcft_core.data.vocabulary import Id
+from abcft_core.errors import check_choice
+from abcft_core.insights.columns import unlock
+from abcft_core.insights.evidence import compare_shares, is_finding
+from abcft_core.insights.factors import segment_factor
+from abcft_core.insights.wording import percent
+from abcft_core.progress import Progress, silent
+from abcft_core.tools.clusters import distinct_patterns, emphasis_clusters, sentiment_clusters
+from abcft_core.tools.kmeans import kmeans
+from abcft_core.tools.measures import MIN_OPINIONS
+from abcft_core.words import counted
+
+STABLE = 0.75
+RESAMPLES, SHUFFLES = 30, 19
+# Fewer reviewers make both checks harder to pass, never easier.
+_MOST_DRAWN = 3000
+_MAKEUP = [
+    "cluster",
+    "segment",
+    "value",
+    "users",
+    "share",
+    "share_elsewhere",
+    "q_value",
+    "standing",
+]
+
+
+@dataclass(frozen=True, eq=False)
+class ClusterCheck:
+    """`verdict` is "clear", "some" (only some clusters are real), "none" or "too few".
+
+    `table` has each cluster's `stability` and whether it is `real`. `separation` is the share of
+    the variance that lies between clusters, and `chance_separation` the most that shuffled data
+    gave. `makeup` has each segment value's `share` of each cluster beside its share of the other
+    reviewers; `standing` is "more", "fewer" or "level".
+    """
+
+    verdict: str
+    table: pd.DataFrame
+    separation: float
+    chance_separation: float
+    makeup: pd.DataFrame
+    headline: str
+    makeup_headline: str
+
+
+def check_clusters(
+    data: Dataset,
+    item: Id,
+    kind: str = "sentiment",
+    k: int | str = 5,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> ClusterCheck:
+    """Check the clusters that `sentiment_clusters` or `emphasis_clusters` gives for these options.
+
+    Stability is a cluster's mean Jaccard overlap with its best match when the reviewers are drawn
+    again with replacement and clustered afresh. k-means also cuts structureless data in a stable
+    way, so the clusters must separate better than in every copy with each aspect shuffled apart.
+    """
+    check_choice("kind", kind, ("sentiment", "emphasis"))
+    cluster = sentiment_clusters if kind == "sentiment" else emphasis_clusters
+    clusters, rows = cluster(data, item, k, seed), data.item_rows(item)
+    values = data.sentiments[rows] if kind == "sentiment" else np.abs(data.sentiments[rows])
+    patterns, which = distinct_patterns(values)
+    weights, labels = np.bincount(which), clusters.points["cluster"].to_numpy()
+    table = clusters.profiles[["cluster", "size", "label"]]
+    rng, overlaps, chance = np.random.default_rng(seed), [], []
+    for done in range(RESAMPLES):
+        progress(done / RESAMPLES, "Clustering resampled reviewers")
+        overlaps.append(_overlap(rng, patterns, weights, labels, len(table)))
+        if done < SHUFFLES:
+            chance.append(_shuffled_separation(rng, values, len(table)))
+    separation = _separation(patterns, weights, clusters.inertia)
+    stability = pd.DataFrame(overlaps).mean().to_numpy()
+    enough = len(values) >= 3 * MIN_OPINIONS
+    structured = enough and separation > max(chance) + 1e-9
+    real = (stability >= STABLE) & (table["size"] >= MIN_OPINIONS) & structured
+    table = table.assign(stability=stability, real=real)
+
+    who = f"the {counted(len(values), 'reviewer')} of {data.items.label(item)}"
+    if not enough:
+        verdict, headline = "too few", f"Too few to tell whether there are groups among {who}."
+    elif not real.any():
+        why = "dissolve on resampling" if structured else "are no sharper than in shuffled ratings"
+        why = f"the clusters {why}" if len(table) > 1 else "there is only one cluster"
+        verdict, headline = "none", f"No clear groups among {who}: {why}."
+    elif real.all():
+        verdict = "clear"
+        everyone = "Both" if len(table) == 2 else f"All {len(table)}"
+        headline = f"{everyone} clusters among {who} hold up under resampling."
+    else:
+        verdict = "some"
+        headline = (
+            f"Of the {len(table)} clusters among {who}, {real.sum()} "
+            f"{'holds' if real.sum() == 1 else 'hold'} up under resampling, with "
+            f"{percent(table['size'][real].sum() / len(values))} of the reviewers. "
+            "Do not rely on the others."
+        )
+    makeup = _makeup(data, rows, labels[which], len(table))
+    return ClusterCheck(
+        verdict, table, separation, max(chance), makeup, headline, _makeup_headline(data, makeup)
+    )
+
+
+def _overlap(
+    rng: Generator, patterns: np.ndarray, weights: np.ndarray, labels: np.ndarray, k: int
+) -> NDArray[np.float64]:
+    """Each cluster's best Jaccard overlap in one resample; NaN if none of it was drawn."""
+    size = weights.sum() if len(patterns) <= _MOST_DRAWN else _MOST_DRAWN
+    drawn = rng.multinomial(size, weights / weights.sum())
+    at = np.flatnonzero(drawn)
+    again = kmeans(patterns[at], drawn[at], k, int(rng.integers(2**31))).labels
+    shared = np.bincount(labels[at] * k + again, drawn[at], k * k).reshape(k, k)
+    sizes = shared.sum(axis=1)
+    jaccard = shared / np.maximum(sizes[:, None] + shared.sum(axis=0) - shared, 1)
+    return np.where(sizes > 0, jaccard.max(axis=1), np.nan)
+
+
+def _shuffled_separation(rng: Generator, values: NDArray[np.int8], k: int) -> float:
+    size = min(len(values), _MOST_DRAWN)
+    shuffled = np.column_stack([rng.choice(column, size, replace=False) for column in values.T])
+    patterns, which = distinct_patterns(shuffled)
+    weights = np.bincount(which)
+    return _separation(patterns, weights, kmeans(patterns, weights, k).inertia)
+
+
+def _separation(patterns: np.ndarray, weights: np.ndarray, inertia: float) -> float:
+    spread = kmeans(patterns, weights, 1).inertia
+    return 1 - inertia / spread if spread else 0.0
+
+
+def _makeup(data: Dataset, rows: slice, labels: NDArray[np.intp], k: int) -> pd.DataFrame:
+    parts = []
+    for segment in data.segments:
+        factor = segment_factor(segment, np.arange(rows.start, rows.stop))
+        if factor.size < 2 or k < 2:
+            continue
+        width = factor.size + 1
+        users = np.bincount(labels * width + factor.cells + 1, minlength=k * width)
+        users = users.reshape(k, width)[:, 1:]
+        columns = {
+            "cluster": np.repeat(np.arange(k), factor.size),
+            "segment": segment.name,
+            "value": factor.labels * k,
+            "users": users.ravel(),
+            "inside": np.repeat(users.sum(axis=1), factor.size),
+            "elsewhere": (users.sum(axis=0) - users).ravel(),
+            "outside": np.repeat(users.sum() - users.sum(axis=1), factor.size),
+        }
+        parts.append(pd.DataFrame(columns))
+    if not parts:
+        return pd.DataFrame(columns=_MAKEUP)
+    table = pd.concat(parts, ignore_index=True)
+    users, inside, elsewhere, outside = table.iloc[:, 3:].to_numpy().T
+    tested = np.minimum(inside, outside) >= MIN_OPINIONS
+    comparison = compare_shares(tested, users, inside - users, elsewhere, outside - elsewhere)
+    direction = np.where(comparison["difference"] > 0, "more", "fewer")
+    return table.assign(
+        share=table["users"] / table["inside"],
+        share_elsewhere=table["elsewhere"] / table["outside"],
+        q_value=comparison["q_value"],
+        standing=np.where(is_finding(comparison), direction, "level"),
+    )[_MAKEUP]
+
+
+def _makeup_headline(data: Dataset, makeup: pd.DataFrame) -> str:
+    if not data.segments:
+        return unlock("segment", "see who is in each cluster")
+    if makeup["q_value"].isna().all():
+        return "No segment varies enough among these reviewers to compare the clusters by it."
+    found = makeup[makeup["standing"] != "level"]
+    if found.empty:
+        return "The clusters do not clearly differ in any segment."
+    first = found.sort_values(["standing", "q_value"], ascending=[False, True]).iloc[0]
+    return (
+        f"In cluster {first['cluster']}, {first['segment']} is {first['value']} for "
+        f"{percent(first['share'])} ({counted(first['users'], 'reviewer')}), against "
+        f"{percent(first['share_elsewhere'])} in the other clusters."
+    )
