@@ -5,6 +5,7 @@ import streamlit as st
 import abcft_core as ab
 from abcft_core.charts.clusters import MOST_POINTS, cluster_scatter
 from abcft_core.tools import headlines
+from abcft_core.tools.clusters import member_reviews
 from pages.shared import page, pickers, text
 from pages.shared.cache import remember_large
 from pages.shared.charts import chart
@@ -39,7 +40,8 @@ labels = clusters.profiles["label"]
 number = st.selectbox(
     "Cluster", labels.index, format_func=lambda n: f"{n}: {labels[n]}", key="cluster"
 )
-table(data, clusters.members[clusters.members["cluster"] == number], "cluster_members")
+members = member_reviews(data, item, clusters, number)
+table(data, members, "cluster_members", hide=["item"], ratings=True)
 text.method(
     r"""
 k-means on each reviewer's sentiments $s$ (ClSent), or on $|s|$, where praise and complaint count

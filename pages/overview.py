@@ -48,7 +48,8 @@ chart(
     lambda row: navigation.go("controversy", item=grid["item"][row], aspect=grid["aspect"][row]),
 )
 st.caption(
-    "Popularity is the share of opinions that are positive; controversy is 1 for an even split. "
+    "Popularity is the share of opinions that are positive: orange is below what is usual here, "
+    "blue above. Controversy is 1 for an even split. "
     f"Grey cells rest on fewer than {MIN_OPINIONS} opinions. Click a cell to open it."
 )
 

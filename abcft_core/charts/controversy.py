@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from abcft_core.charts import theme
 from abcft_core.data.dataset import Dataset
-from abcft_core.tools.measures import MIN_OPINIONS, share
+from abcft_core.tools.measures import MIN_OPINIONS, popularity, share
 
 
 def controversy_bars(scores: pd.DataFrame, labels: Sequence[str]) -> go.Figure:
@@ -23,9 +23,9 @@ def controversy_bars(scores: pd.DataFrame, labels: Sequence[str]) -> go.Figure:
             theme.literals(labels), value, low, high, positive, negative, strict=True
         )
     ]
-    bars = theme.bars(value, hover, theme.ACCENT)
+    bars = theme.bars(value, hover, theme.ACCENT_LIGHT)
     bars["marker"]["opacity"] = np.where(positive + negative < MIN_OPINIONS, theme.FAINT, 1)
-    bars["error_x"] = {"array": high - value, "arrayminus": value - low, "color": theme.INK}
+    bars["error_x"] = {"array": high - value, "arrayminus": value - low, "color": theme.ACCENT}
     axis = {"title": {"text": "Controversy (1 = an even split)"}, "range": [0, 1.02]}
     return theme.row_chart([bars], labels, xaxis=axis)
 
@@ -61,13 +61,17 @@ def score_heatmap(data: Dataset, grid: pd.DataFrame, measure: str = "popularity"
     popular = measure == "popularity"
     form = ".0%" if popular else ".2f"
     text = ["–" if np.isnan(each) else format(each, form) for each in value]
+    # Most opinions are positive, so popularity is coloured against the usual, not against 50%.
+    usual = float(np.clip(np.nan_to_num(popularity(positive.sum(), negative.sum())), 0.05, 0.95))
     colours = (
-        [theme.NEGATIVE, theme.PALE, theme.POSITIVE] if popular else [theme.PALE, theme.ACCENT]
+        [[0, theme.NEGATIVE], [usual / 2, theme.NEGATIVE], [usual, theme.PALE], [1, "#7DB0DC"]]
+        if popular
+        else [[0, theme.PALE], [1, "#A184D8"]]
     )
     cells = {"type": "heatmap", "xgap": 2, "ygap": 2, "hoverinfo": "skip", "zmin": 0, "zmax": 1}
     solid = cells | {
         "z": np.where(thin, np.nan, value).reshape(len(items), -1),
-        "colorscale": [[k / (len(colours) - 1), colour] for k, colour in enumerate(colours)],
+        "colorscale": colours,
         "colorbar": {"thickness": 10, "tickformat": form, "outlinewidth": 0, "len": 0.8},
     }
     grey = cells | {
@@ -75,7 +79,6 @@ def score_heatmap(data: Dataset, grid: pd.DataFrame, measure: str = "popularity"
         "colorscale": [[0, theme.NOT_RATED], [1, theme.NOT_RATED]],
         "showscale": False,
     }
-    strong = (np.abs(value - 0.5) > 0.35) & (value > 0.5) if popular else value > 0.7
     # A heatmap cannot be clicked, so invisible marks on top take the clicks and hold the figures.
     marks = {
         "type": "scatter",
@@ -83,7 +86,7 @@ def score_heatmap(data: Dataset, grid: pd.DataFrame, measure: str = "popularity"
         "x": x,
         "y": y,
         "text": text,
-        "textfont": {"color": np.where(thin, theme.INK, np.where(strong, "white", "#1B2430"))},
+        "textfont": {"color": np.where(thin, theme.INK, "#1B2430")},
         "marker": {"symbol": "square", "size": 28, "opacity": 0, "color": theme.PALE},
         "customdata": [[row] for row in range(len(grid))],
         "hoverinfo": "text",

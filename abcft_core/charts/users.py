@@ -32,7 +32,9 @@ def accuracy_lines(results: Iterable[LeaveOneOut]) -> go.Figure:
         line("Base rate", [r.base_rate for r in results], color=theme.NEUTRAL, dash="dot"),
     ]
     across = {"title": {"text": "Most positive users per item (n)"}, "type": "category"}
-    return theme.figure(traces, 330, xaxis=across, yaxis=_LIKES_HIDDEN, showlegend=True)
+    return theme.figure(
+        traces, theme.rows_height(6), xaxis=across, yaxis=_LIKES_HIDDEN, showlegend=True
+    )
 
 
 def accuracy_bars(by_aspect: pd.DataFrame) -> go.Figure:

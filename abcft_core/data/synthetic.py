@@ -12,6 +12,7 @@ from abcft_core.errors import AbcftError, check_count
 
 ASPECTS = ("Value", "Location", "Service", "Cleanliness", "Rooms", "Sleep Quality")
 OVERALL_WEIGHTS = (0.18, 0.07, 0.32, 0.12, 0.25, 0.06)
+_ASPECT_LEVELS = (-0.2, 0.25, 0.0, 0.15, -0.12, -0.03)
 TRAVELLERS = ("Business", "Couple", "Family", "Friends", "Solo")
 CITIES = ("Lisbon", "Vienna", "Chicago", "Kyoto", "Cape Town", "Montreal", "Sydney", "Edinburgh")
 TASTE_GROUPS = 3
@@ -95,6 +96,7 @@ def generate(
     overall = 0.3 * _noise(rng, reviews)
     for position, name in enumerate(names):
         felt = base + (0.35 * _noise(rng, items))[item] + 0.5 * _noise(rng, reviews)
+        felt += _ASPECT_LEVELS[position % len(ASPECTS)]
         for k in range(position, len(stage), aspects):
             rows = np.flatnonzero(item == stage[k])
             liked, detail = _split(rng, k, traveller[rows], day[rows], generosity[rows])

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from abcft_core.data.dataset import Dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.tools.kmeans import kmeans
+from abcft_core.tools.reviews import review_table
 from abcft_core.words import listed
 
 # 3^19 times any number of reviews still fits in 64 bits.
@@ -42,6 +43,12 @@ def emphasis_clusters(data: Dataset, item: Id, k: int | str = 5, seed: int = 0) 
     """ClEmp (Eq. 11): k-means on |s(u, i, a)|, so praise and complaint count alike."""
     rows = data.item_rows(item)
     return _cluster(data, rows, np.abs(data.sentiments[rows]), k, seed, describe_emphasis)
+
+
+def member_reviews(data: Dataset, item: Id, clusters: Clusters, cluster: int) -> pd.DataFrame:
+    """What the members of one of an item's clusters wrote about it."""
+    rows = data.item_rows(item).start + np.flatnonzero(clusters.members["cluster"] == cluster)
+    return review_table(data, rows)
 
 
 def distinct_patterns(values: NDArray[np.int8]) -> tuple[NDArray[np.int8], NDArray[np.intp]]:

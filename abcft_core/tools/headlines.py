@@ -100,9 +100,9 @@ def why_untestable(data: Dataset, result: LeaveOneOut) -> str:
 
 def hypothesis(data: Dataset, result: LeaveOneOut) -> str:
     return why_untestable(data, result) or (
-        f"Hide one aspect, and an item's {result.n} keenest reviewers on the rest like it "
-        f"{result.accuracy:.1%} of the time, against {result.base_rate:.1%} for all its reviewers "
-        f"({result.cells:,} item-aspect pairs)."
+        f"An item's top {result.n} fans on the other aspects like a hidden one "
+        f"{result.accuracy:.1%} of the time, against {result.base_rate:.1%} for everyone "
+        f"({result.cells:,} cases)."
     )
 
 

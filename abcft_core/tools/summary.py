@@ -5,7 +5,7 @@ import pandas as pd
 
 from abcft_core.data.dataset import Dataset
 from abcft_core.tools.controversy import score_columns
-from abcft_core.tools.measures import popularity
+from abcft_core.tools.measures import controversy_interval, popularity
 from abcft_core.tools.ranking import aspect_order, top
 from abcft_core.words import counted
 
@@ -46,6 +46,13 @@ def most_reviewed(data: Dataset, kind: str, n: int = 50, containing: str = "") -
     found = pd.Series(sizes[best], pd.Index(ids.decode(best)))
     found.attrs["matches"] = len(codes)
     return found
+
+
+def first_item(data: Dataset) -> str:
+    """An item worth opening on: of the ten most reviewed, the one with the clearest split."""
+    items = top(10, -data.reviews_per_item).positions
+    low, _ = controversy_interval(data.counts.positive[items], data.counts.negative[items])
+    return data.items[int(items[np.nan_to_num(low).max(axis=1).argmax()])]
 
 
 def score_grid(data: Dataset, items: int = 20, aspects: int = 12) -> pd.DataFrame:

@@ -31,7 +31,7 @@ def register() -> st.Page:
 
 
 def menu() -> None:
-    with st.container(gap=None):
+    with st.container(gap="xsmall"):
         for name, (title, icon) in PAGES.items():
             st.page_link(
                 _page(name),

@@ -1,5 +1,6 @@
 """What every page does first."""
 
+from html import escape
 from pathlib import Path
 
 import streamlit as st
@@ -25,6 +26,6 @@ def start(question: str, subtitle: str) -> ab.Dataset:
         st.html('<p class="brand">ABCFT <span>reviews by aspect</span></p>')
         navigation.menu()
     st.title(question, anchor=False)
-    badge = " :orange-badge[Synthetic data: the hotels and guests are invented]"
-    st.caption(subtitle + badge * data.synthetic)
+    badge = '<span class="badge">Synthetic data: hotels and guests are invented</span>'
+    st.html(f'<span class="caption">{escape(subtitle)}</span> {badge * data.synthetic}')
     return data

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 import abcft_core as ab
-from abcft_core.tools.summary import aspect_totals, most_reviewed
+from abcft_core.tools.summary import aspect_totals, first_item, most_reviewed
 from abcft_core.words import counted
 from pages.shared import navigation, text
 from pages.shared.cache import remember
@@ -14,15 +14,17 @@ _SHOWN = 50
 
 
 def item(data: ab.Dataset) -> str:
-    """A search box and a list, side by side. Starts on the most reviewed item."""
-    return _subject(data, "item", "item", "Item", None)
+    """A search box and a list, side by side. Starts on a much-reviewed item."""
+    return _subject(data, "item", "item", "Item", remember(first_item, data))
 
 
 def user(
     data: ab.Dataset, name: str = "user", label: str = "User", start: str | None = None
 ) -> str:
     """Starts on `start`, or on the most active user. `name` is the URL parameter."""
-    return _subject(data, "user", name, label, start)
+    return _subject(
+        data, "user", name, label, start or remember(most_reviewed, data, "user", 1).index[0]
+    )
 
 
 def aspect(data: ab.Dataset, start: str | None = None) -> str:
@@ -56,7 +58,7 @@ def _following(name: str, current: str | None) -> dict:
     return {"key": key, "on_change": lambda: navigation.choose(**{name: st.session_state[key]})}
 
 
-def _subject(data: ab.Dataset, kind: str, name: str, label: str, start: str | None) -> str:
+def _subject(data: ab.Dataset, kind: str, name: str, label: str, start: str) -> str:
     ids = data.users if kind == "user" else data.items
     sizes = data.reviews_per_user if kind == "user" else data.reviews_per_item
     search_key = f"search_{name}"
@@ -81,7 +83,7 @@ def _subject(data: ab.Dataset, kind: str, name: str, label: str, start: str | No
     options = dict(zip(found.index.tolist(), found.tolist(), strict=True))
     wanted = navigation.chosen(name)
     known = wanted is not None and wanted in ids
-    current = ids[ids.code(wanted)] if known else start or ids[int(sizes.argmax())]
+    current = ids[ids.code(wanted)] if known else start
     if current not in options:
         options = {current: int(sizes[ids.code(current)])} | options
     labels = dict(zip(options, ids.labels(options), strict=True))

@@ -1,0 +1,90 @@
+"""Starting the dashboard on loopback and driving it in Chromium, for benchmarks and tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+ABCFT = (sys.executable, "-m", "abcft_core.cli")
+_IDLE = '[data-testid="stApp"][data-test-script-state="notRunning"]'
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    process: subprocess.Popen[bytes]
+    log: Path
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+
+def chromium_path() -> str | None:
+    names = (os.environ.get("ABCFT_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium_path())
+        yield browser
+        browser.close()
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def serving(
+    command: Sequence[str | Path], folder: Path, env: Mapping[str, str] | None = None
+) -> Iterator[Server]:
+    """Run a command that starts Streamlit, in `folder`, until the block ends."""
+    port = free_port()
+    settings = {"STREAMLIT_SERVER_PORT": str(port), "STREAMLIT_SERVER_HEADLESS": "true"}
+    log = folder / f"server-{port}.log"
+    with log.open("wb") as output:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env={**os.environ, **settings, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+    try:
+        deadline = time.monotonic() + 600
+        while not _listening(port):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"The server did not start:\n{log.read_text()}")
+            time.sleep(0.1)
+        yield Server(port, process, log)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def settle(page: Page, seconds: float = 120) -> None:
+    """Wait until the page has run and has stayed idle for a moment."""
+    page.wait_for_selector("h1", timeout=seconds * 1000)
+    while True:
+        page.wait_for_selector(_IDLE, timeout=seconds * 1000)
+        page.wait_for_timeout(300)
+        if page.locator(_IDLE).count():
+            return
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

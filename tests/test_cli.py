@@ -1,0 +1,82 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+import abcft_core as ab
+from abcft_core.cli import main
+from abcft_core.commands.tools import COMMANDS
+from abcft_core.export import to_csv
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        main([str(argument) for argument in arguments])
+        return capsys.readouterr()
+
+    return run
+
+
+@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
+def test_every_tool_prints_the_same_rows_in_each_format(run, demo, command):
+    values = {"item": demo.items[0], "user": "guest3067", "other": "guest5227", "aspect": "Value"}
+    required = [
+        f"--{p.name}={values[p.name]}" for p in command.params if p.name in values and p.required
+    ]
+    table, as_csv, as_json = (
+        run(command.name, "demo", *required, "--format", form) for form in ("table", "csv", "json")
+    )
+    rows, records = list(csv.DictReader(io.StringIO(as_csv.out))), json.loads(as_json.out)
+    assert len(table.out.splitlines()) - 1 == len(rows) == len(records) > 0
+    assert list(rows[0]) == list(records[0])
+    assert "Synthetic" in table.err
+
+
+def test_a_tool_prints_what_the_api_returns(run, demo):
+    printed = run("controversial-items", "demo", "--aspect=Rooms", "-n3", "--format=csv").out
+    expected = ab.controversial_items(demo, "Rooms", 3)
+    pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(printed)), expected, check_dtype=False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["aspect-scores", "no-such-file.csv"], "no-such-file.csv"),
+        (["serve", "no-such-file.csv"], "no-such-file.csv"),
+        (["aspect-emphasis", "demo"], "--user"),
+        (["aspect-emphasis", "demo", "--user=guest1"], "Nearest"),
+        (["controversial-items", "demo", "--aspect=Value", "-n0"], "at least 1"),
+        (["frobnicate"], "No such command"),
+    ],
+)
+def test_bad_input_is_one_line_and_a_failure(run, capsys, arguments, cause):
+    with pytest.raises(SystemExit) as stop:
+        run(*arguments)
+    out, err = capsys.readouterr()
+    assert (bool(stop.value.code), out) == (True, "")
+    (line,) = err.splitlines()
+    assert cause in line
+
+
+def test_text_cannot_become_a_formula_but_numbers_stay_numbers():
+    texts = ["=1+1", " @x", "-2", "+a", "\tb", "a\r=b", "plain"]
+    frame = pd.DataFrame({"=head": texts, "kind": pd.Categorical(texts), "n": -1})
+    header, *rows = csv.reader(io.StringIO(to_csv(frame), newline=""))
+    safe = ["'=1+1", "' @x", "'-2", "'+a", "'\tb", "a\r=b", "plain"]
+    assert (header[0], rows) == ("'=head", [[text, text, "-1"] for text in safe])
+
+
+def test_help_and_the_core_load_no_heavy_library():
+    code = """
+import sys, abcft_core.cli as cli, abcft_core as ab
+cli.main(["--help"])
+assert not {"pandas", "numpy"} & set(sys.modules)
+ab.controversial_items(ab.load_demo(), "Value")
+assert not {"streamlit", "sklearn", "numba"} & set(sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
