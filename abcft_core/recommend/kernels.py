@@ -1,0 +1,167 @@
+"""The four inner loops that arrays cannot express, compiled on first use.
+
+Each row is worked out on its own, so the result is the same on any number of threads. They avoid
+numpy's sorting and linear algebra, which take seconds to compile.
+"""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from numba import njit
+from numpy import ndarray
+
+_compiled = njit(cache=True, nogil=True, error_model="numpy")
+_vectorised = njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
+_ENTRIES_PER_THREAD = 50_000
+_MOST_THREADS = 8
+
+
+def over_rows(kernel: Callable[..., None], offsets: ndarray, *args: object) -> None:
+    """Call `kernel(first, stop, offsets, *args)` on threads that share the entries evenly."""
+    rows, offsets = len(offsets) - 1, offsets.astype(np.int64)
+    threads = min(os.cpu_count() or 1, _MOST_THREADS, offsets[-1] // _ENTRIES_PER_THREAD)
+    if threads < 2:
+        kernel(0, rows, offsets, *args)
+        return
+    cuts = [*np.searchsorted(offsets, np.arange(threads) * offsets[-1] // threads), rows]
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(lambda k: kernel(cuts[k], cuts[k + 1], offsets, *args), range(threads)))
+
+
+@_vectorised
+def descend(
+    first: int,
+    stop: int,
+    offsets: ndarray,
+    columns: ndarray,
+    values: ndarray,
+    fixed: ndarray,
+    free: ndarray,
+    penalties: ndarray,
+    passes: int,
+) -> None:
+    """Ridge regression of each row's values on `fixed`, by coordinate descent from `free`.
+
+    Both hold a bias and then the factors. Factor penalties grow by `penalties[2]` per rating.
+    """
+    width, longest = free.shape[1], 0
+    for row in range(first, stop):
+        longest = max(longest, offsets[row + 1] - offsets[row])
+    design, errors = np.empty((width, longest), np.float32), np.empty(longest, np.float32)
+    for row in range(first, stop):
+        start, size = offsets[row], offsets[row + 1] - offsets[row]
+        for j in range(size):
+            other = columns[start + j]
+            error = values[start + j] - fixed[other, 0] - free[row, 0]
+            design[0, j] = 1
+            for f in range(1, width):
+                design[f, j] = fixed[other, f]
+                error -= fixed[other, f] * free[row, f]
+            errors[j] = error
+        for _ in range(passes):
+            for f in range(width):
+                penalty = penalties[1] + penalties[2] * np.float32(size) if f else penalties[0]
+                slope, curvature = -penalty * free[row, f], penalty
+                for j in range(size):
+                    slope += design[f, j] * errors[j]
+                    curvature += design[f, j] * design[f, j]
+                step = slope / curvature
+                free[row, f] += step
+                for j in range(size):
+                    errors[j] -= step * design[f, j]
+
+
+@_compiled
+def relate_items(
+    first: int,
+    stop: int,
+    item_offsets: ndarray,
+    raters: ndarray,
+    own_errors: ndarray,
+    user_offsets: ndarray,
+    items: ndarray,
+    errors: ndarray,
+    nearest: ndarray,
+    measures: ndarray,
+) -> None:
+    """For each item, the items most often rated with it: common raters, cosine, correlation."""
+    n_items, places = nearest.shape
+    sums, met = np.zeros((n_items, 4)), np.zeros(n_items, np.int64)
+    cosines = np.zeros(n_items)
+    for item in range(first, stop):
+        count = 0
+        for a in range(item_offsets[item], item_offsets[item + 1]):
+            for b in range(user_offsets[raters[a]], user_offsets[raters[a] + 1]):
+                other = items[b]
+                if other != item:
+                    if sums[other, 0] == 0:
+                        met[count] = other
+                        count += 1
+                    sums[other, 0] += 1
+                    sums[other, 1] += own_errors[a] * errors[b]
+                    sums[other, 2] += own_errors[a] * own_errors[a]
+                    sums[other, 3] += errors[b] * errors[b]
+        size = item_offsets[item + 1] - item_offsets[item]
+        for k in range(count):
+            sizes = size * (item_offsets[met[k] + 1] - item_offsets[met[k]])
+            cosines[k] = sums[met[k], 0] / (sizes + 1) ** 0.5
+        # Bisect for the cut that leaves at most `places`. Items tied at the cut all stay out.
+        low, cut = 0.0, 1.0 if count > places else 0.0
+        while cut - low > 1e-6:
+            middle, above = (low + cut) / 2, 0
+            for k in range(count):
+                above += cosines[k] > middle
+            low, cut = (middle, cut) if above > places else (low, middle)
+        place = 0
+        for k in range(count):
+            other = met[k]
+            if cosines[k] > cut:
+                spread = (sums[other, 2] * sums[other, 3] + 1e-9) ** 0.5
+                nearest[item, place] = other
+                measures[0, item, place] = sums[other, 0]
+                measures[1, item, place] = cosines[k]
+                measures[2, item, place] = sums[other, 1] / spread
+                place += 1
+            for f in range(4):
+                sums[other, f] = 0
+
+
+@_compiled
+def tally(
+    voters: ndarray,
+    weights: ndarray,
+    offsets: ndarray,
+    items: ndarray,
+    values: ndarray,
+    k: int,
+    sums: ndarray,
+) -> None:
+    """Per item, over the first k voters who rated it: sum of weight x value, of weight, and of 1."""
+    for position in range(len(voters)):
+        for entry in range(offsets[voters[position]], offsets[voters[position] + 1]):
+            item = items[entry]
+            if sums[item, 2] < k:
+                sums[item, 0] += weights[position] * values[entry]
+                sums[item, 1] += weights[position]
+                sums[item, 2] += 1
+
+
+@_compiled
+def best_columns(scores: ndarray, best: ndarray) -> None:
+    """Fill `best`, all -1, with each row's highest columns; of equals the earlier, never -inf."""
+    last = best.shape[1] - 1
+    for row in range(len(scores)):
+        filled, bar = 0, -np.inf
+        for column in range(scores.shape[1]):
+            score = scores[row, column]
+            if score > bar:
+                place = min(filled, last)
+                while place and scores[row, best[row, place - 1]] < score:
+                    best[row, place] = best[row, place - 1]
+                    place -= 1
+                best[row, place] = column
+                filled += 1
+                if filled > last:
+                    bar = scores[row, best[row, last]]

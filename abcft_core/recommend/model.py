@@ -1,0 +1,232 @@
+"""The interface of every model. A model itself only says what its prediction is the sum of."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from abcft_core.data.dataset import Dataset
+from abcft_core.data.vocabulary import Id, Vocabulary
+from abcft_core.errors import AbcftError, check_count
+from abcft_core.progress import Progress
+from abcft_core.recommend.biases import ITEM_BIAS, USER_BIAS, Biases
+from abcft_core.recommend.histories import Cells, Histories, rating_scale
+from abcft_core.recommend.kernels import best_columns
+from abcft_core.recommend.newcomers import NewUser, User, steering
+from abcft_core.tools.measures import Floats
+
+CLIPPED = "Kept within the scale"
+Parts = dict[str, np.ndarray]
+
+_PAIRS_PER_BLOCK = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """The addends of some predictions by reason. Where `stuck`, the baseline answers instead."""
+
+    parts: Parts
+    stuck: np.ndarray | bool = False
+    neighbors: np.ndarray | None = None
+
+
+class Model:
+    """A fitted model. It never changes, so threads can share it.
+
+    A user is an id or a `NewUser`. An id that is not in the data is a user without reviews.
+    """
+
+    summary: ClassVar[str]
+    ranks_by: ClassVar[str | None] = None
+    """What orders the recommendations, where that is not the predicted rating."""
+    stuck_because: ClassVar[str] = ""
+
+    def __init__(self, data: Dataset, seed: int, progress: Progress) -> None:
+        progress(0, "Learning the biases")
+        self.data, self.scale = data, rating_scale(data)
+        self.stand_in = data.overall is None
+        """Whether the mean aspect rating stands in for the overall one."""
+        self._known = Histories.of(data)
+        self._biases = Biases.fit(self._known)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} model of {self.data!r}>"
+
+    def predict(self, users: User | Iterable[Id], items: Id | Iterable[Id]) -> Floats:
+        """The overall rating of each pair, within the scale. A single user or item is repeated."""
+        return self._predictions(users, items)["predicted_rating"]
+
+    def predictions(self, users: User | Iterable[Id], items: Id | Iterable[Id]) -> pd.DataFrame:
+        """`predict` as a table that also says why a row is a `fallback` (empty if it is none)."""
+        return pd.DataFrame(self._predictions(users, items))
+
+    def recommend(self, user: User, n: int = 10) -> pd.DataFrame:
+        """The n best items that the user has not reviewed: item, score and `predictions`."""
+        check_count("n", n)
+        person = self._person(user)
+        scores = self._scores(person)
+        scores += sum(self._steering(user, scores).values())
+        best = _best_unseen(person, scores, n)[0]
+        best = best[best >= 0]
+        ids = self.data.items.decode(best)
+        table = pd.DataFrame({"item": ids, "score": scores[0, best]} | self._predictions(user, ids))
+        level = scores[0, best[-1]] if len(best) else np.inf
+        table.attrs["ties"] = int((scores >= level).sum()) - len(best)
+        return table
+
+    def recommend_many(self, users: Iterable[Id], n: int = 10) -> pd.DataFrame:
+        """Several users' lists in one table: user, rank (from 1), item and score."""
+        check_count("n", n)
+        ids = pd.Series([users] if isinstance(users, str | int) else list(users), dtype=str)
+        people = self._known.take(self.data.users.find_all(ids))
+        best = np.empty((len(people), min(n, people.n_items)), np.int64)
+        top_scores = np.empty(best.shape)
+        for span, block in people.blocks():
+            scores = self._scores(block)
+            best[span] = _best_unseen(block, scores, n)
+            top_scores[span] = np.take_along_axis(scores, best[span], axis=1)
+        who, place = np.nonzero(best >= 0)
+        columns = {"user": ids.array.take(who), "rank": place + 1}
+        items = self.data.items.decode(best[who, place])
+        return pd.DataFrame(columns | {"item": items, "score": top_scores[who, place]})
+
+    def explain(self, user: User, item: Id) -> pd.DataFrame:
+        """Reasons whose contributions add up to the prediction. A fallback's rows say they are."""
+        cells = Cells(self._person(user), (np.array([0]), _codes(self.data.items, item)))
+        terms = self._settled(cells)
+        why = str(self._fallbacks(cells, terms)[0])
+        parts = self._baseline(cells) if np.any(terms.stuck) else terms.parts
+        table = {name: part.item() for name, part in parts.items()}
+        if why:
+            table = {f"{name} (fallback: {why})": part for name, part in table.items()}
+        total = sum(table.values())
+        if clipped := np.clip(total, self.scale.low, self.scale.high) - total:
+            table[CLIPPED] = clipped
+        return _reasons(table, why)
+
+    def explain_rank(self, user: User, item: Id) -> pd.DataFrame:
+        """Reasons whose contributions add up to the item's `score` in `recommend`."""
+        person, code = self._person(user), self.data.items.code(item)
+        shape = Cells(person).shape
+        parts = {name: np.broadcast_to(x, shape) for name, x in self._rank_parts(person).items()}
+        parts |= self._steering(user, np.sum(list(parts.values()), axis=0))
+        return _reasons({name: part[0, code] for name, part in parts.items()})
+
+    def _terms(self, cells: Cells) -> Terms:
+        """The model's formula, for items that are in the data."""
+        raise NotImplementedError
+
+    def _rank_parts(self, people: Histories) -> Parts:
+        """The addends of all items' scores."""
+        cells = Cells(people)
+        return {"Predicted rating, before clipping": self._total(cells, self._terms(cells))}
+
+    def _scores(self, people: Histories) -> Floats:
+        return sum(self._rank_parts(people).values(), np.zeros(Cells(people).shape))
+
+    def _person(self, user: User) -> Histories:
+        if isinstance(user, NewUser):
+            return user.history(self.data)
+        return self._known.take(np.array([self.data.users.find(user)]))
+
+    def _steering(self, user: User, scores: Floats) -> Parts:
+        if not isinstance(user, NewUser) or not (emphasis := user.weights(self.data)).any():
+            return {}
+        unit = scores.std() if np.ptp(scores) else 1
+        return {name: unit * part[None] for name, part in steering(self.data, emphasis).items()}
+
+    def _baseline(self, cells: Cells) -> Parts:
+        parts = self._biases.parts(cells)
+        if cells.pairs:
+            parts[ITEM_BIAS] = parts[ITEM_BIAS] * (cells.pairs[1] >= 0)
+        return parts
+
+    def _settled(self, cells: Cells) -> Terms:
+        """The terms of some pairs, stuck also where the item is unknown."""
+        assert cells.pairs
+        who, items = cells.pairs
+        terms = self._terms(Cells(cells.people, (who, items.clip(0))))
+        neighbors = None if terms.neighbors is None else terms.neighbors * (items >= 0)
+        return Terms(terms.parts, terms.stuck | (items < 0), neighbors)
+
+    def _total(self, cells: Cells, terms: Terms) -> Floats:
+        total = sum(terms.parts.values(), np.zeros(cells.shape))
+        if np.any(terms.stuck):
+            return np.where(terms.stuck, sum(self._baseline(cells).values()), total)
+        return total
+
+    def _fallbacks(self, cells: Cells, terms: Terms) -> NDArray[np.object_]:
+        assert cells.pairs
+        causes = [cells.pairs[1] < 0, cells.user(cells.people.rated.sizes == 0), terms.stuck]
+        why = ["unknown item", "no ratings from this user", self.stuck_because, ""]
+        return np.array(why, object)[np.select(causes, [0, 1, 2], 3)]
+
+    def _pairs(
+        self, users: User | Iterable[Id], items: Id | Iterable[Id]
+    ) -> tuple[Histories, np.ndarray, np.ndarray]:
+        """Some users, and for each pair a position among them and an item; -1 if unknown."""
+        if isinstance(users, NewUser):
+            pool, who = users.history(self.data), np.array([0])
+        else:
+            pool, who = self._known, _codes(self.data.users, users)
+        what = _codes(self.data.items, items)
+        if len(who) != len(what) and 1 not in (len(who), len(what)):
+            raise AbcftError(f"Give as many users as items, not {len(who):,} and {len(what):,}.")
+        who, what = np.broadcast_arrays(who, what)
+        return pool, who, what
+
+    def _predictions(self, users: User | Iterable[Id], items: Id | Iterable[Id]) -> Parts:
+        pool, who, what = self._pairs(users, items)
+        columns: Parts = {"predicted_rating": np.empty(len(who))}
+        columns["fallback"] = np.empty(len(who), object)
+        # In order of user, so that each one's taste is worked out once.
+        order = np.argsort(who, kind="stable")
+        for start in range(0, len(order), _PAIRS_PER_BLOCK):
+            at = order[start : start + _PAIRS_PER_BLOCK]
+            people, positions = np.unique(who[at], return_inverse=True)
+            cells = Cells(pool.take(people), (positions, what[at]))
+            terms = self._settled(cells)
+            total = self._total(cells, terms)
+            columns["predicted_rating"][at] = total.clip(self.scale.low, self.scale.high)
+            columns["fallback"][at] = self._fallbacks(cells, terms)
+            if terms.neighbors is not None:
+                columns.setdefault("neighbors", np.zeros(len(who), np.int64))[at] = terms.neighbors
+        return columns
+
+
+class Popular(Model):
+    """The same list for everyone: score = log(reviews of i), and r(u,i) = mean + b(i)."""
+
+    summary = "The most reviewed items, the same for everyone."
+    ranks_by = "the number of reviews"
+
+    def _terms(self, cells: Cells) -> Terms:
+        parts = self._biases.parts(cells)
+        del parts[USER_BIAS]
+        return Terms(parts)
+
+    def _rank_parts(self, people: Histories) -> Parts:
+        return {"Number of reviews (logarithm)": np.log(self.data.reviews_per_item)}
+
+
+def _codes(vocabulary: Vocabulary, ids: Id | Iterable[Id]) -> NDArray[np.int32]:
+    if isinstance(ids, str) or not isinstance(ids, Iterable):
+        return np.array([vocabulary.find(ids)], np.int32)
+    return vocabulary.find_all(ids)
+
+
+def _best_unseen(people: Histories, scores: Floats, n: int) -> NDArray[np.int64]:
+    """Each user's best items, then -1s. Sets the scores of the items they reviewed to -inf."""
+    scores[people.owners, people.items] = -np.inf
+    best = np.full((len(people), min(n, people.n_items)), -1)
+    best_columns(scores, best)
+    return best
+
+
+def _reasons(parts: dict[str, float], fallback: str = "") -> pd.DataFrame:
+    table = pd.DataFrame({"reason": list(parts), "contribution": list(parts.values())})
+    table.attrs["fallback"] = fallback
+    return table
