@@ -64,8 +64,12 @@ def side_by_side_chart(result: SideBySide) -> go.Figure:
         rows = table[(table["item"] == item) & table["aspect"].isin(aspects)]
         rows = rows.assign(hover=[draw.hover(label, draw.opinions(r)) for r in rows.itertuples()])
         y = np.arange(len(rows)) + 0.7 * ((at + 0.5) / count - 0.5)
-        trace = draw.dots(rows, "popularity", y, theme.CATEGORIES[at], name=theme.literal(label[:40]))
-        trace["marker"]["opacity"] = np.where(rows["standing"] == "too few", theme.FAINT, 1).tolist()
+        trace = draw.dots(
+            rows, "popularity", y, theme.CATEGORIES[at], name=theme.literal(label[:40])
+        )
+        trace["marker"]["opacity"] = np.where(
+            rows["standing"] == "too few", theme.FAINT, 1
+        ).tolist()
         traces.append(trace)
     stripe = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below", "opacity": 0.5}
     stripe |= {"fillcolor": theme.NOT_RATED, "line": {"width": 0}}
@@ -107,7 +111,9 @@ def priorities_chart(priorities: Priorities) -> go.Figure:
     traces = []
     for action, (name, colour, opacity) in _ACTIONS.items():
         if len(some := rows[rows["action"] == action]):
-            trace = draw.dots(some, "difference", some["weight"], colour, name=name, opacity=opacity)
+            trace = draw.dots(
+                some, "difference", some["weight"], colour, name=name, opacity=opacity
+            )
             trace["error_x"]["thickness"] = 1
             traces.append(trace)
     ends = np.r_[0, rows["weight"]]

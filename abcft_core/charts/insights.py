@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 
 from abcft_core.charts import intervals as draw
@@ -33,20 +32,19 @@ def causes_chart(explanation: Explanation) -> go.Figure:
     found = rows["verdict"].isin(["explains", "entangled"])
     share = rows["explained"].fillna(0)
     tips = [draw.hover(row.cause, f"{row.opinions:,} opinions") for row in rows.itertuples()]
-    bar = {"type": "bar", "orientation": "h", "y": list(range(len(rows))), "width": 0.55}
-    bar |= draw.clickable(rows, tips)
     colours = np.where(found, theme.ACCENT, theme.NEUTRAL).tolist()
-    room = (rows["explained_high"] - share).fillna(0).tolist()
+    room = (rows["explained_high"] - share).fillna(0)
     labels = [
         f"{draw.wrapped(cause.replace('reviewers’ ', ''), 1)}<br><i>{_VERDICTS[verdict]}</i>"
         for cause, verdict in zip(rows["cause"], rows["verdict"], strict=True)
     ]
     return theme.figure(
         [
-            bar | {"x": share.tolist(), "marker": {"color": colours}, "name": "Estimate"},
-            bar | {"x": room, "marker": {"color": theme.NOT_RATED}, "name": "At most"},
+            draw.bars(rows, share, tips, colours, "Estimate"),
+            draw.bars(rows, room, tips, theme.NOT_RATED, "Upper bound"),
         ],
         110 + 44 * len(rows),
+        bargap=0.45,
         barmode="stack",
         showlegend=True,
         xaxis=draw.share_axis("Share of the disagreement", range=[0, 1.02], showgrid=True),
@@ -61,22 +59,18 @@ def groups_chart(explanation: Explanation, cause: str | None = None) -> go.Figur
         check_choice("cause", cause, explanation.causes["cause"].tolist())
     rows = rows[rows["cause"] == (cause or next(iter(rows["cause"]), None))]
     tips = [draw.hover(row.group, draw.opinions(row)) for row in rows.itertuples()]
+    total = rows["positive"] + rows["negative"]
+    inside: dict[str, Any] = {
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+    }
+    inside |= {"textfont": {"color": "white"}}
     sides = (("positive", theme.POSITIVE), ("negative", theme.NEGATIVE))
     traces = [
-        {
-            "type": "bar",
-            "orientation": "h",
-            "name": side.capitalize(),
-            "x": (rows[side] / (rows["positive"] + rows["negative"])).tolist(),
-            "y": list(range(len(rows))),
-            "text": [f"{count:,}" if count else "" for count in rows[side]],
-            "textposition": "inside",
-            "insidetextanchor": "middle",
-            "textangle": 0,
-            "textfont": {"color": "white"},
-            "marker": {"color": colour},
-            **draw.clickable(rows, tips),
-        }
+        draw.bars(rows, rows[side] / total, tips, colour, side.capitalize())
+        | inside
+        | {"text": [f"{count:,}" if count else "" for count in rows[side]]}
         for side, colour in sides
     ]
     return theme.figure(
@@ -153,7 +147,12 @@ def changes_chart(changes: Changes, data: Dataset, n: int = 12) -> go.Figure:
             "x": [row["popularity_before"], row["popularity_after"]],
             "y": [at, at],
             "line": {"color": colour, "width": 3},
-            "marker": {"symbol": ["circle", head], "size": [8, 15], "opacity": 1, "line": {"width": 0}},
+            "marker": {
+                "symbol": ["circle", head],
+                "size": [8, 15],
+                "opacity": 1,
+                "line": {"width": 0},
+            },
             "cliponaxis": False,
         }
         traces.append(trace | draw.clickable(rows.iloc[[at, at]], [tip, tip]))
@@ -176,18 +175,11 @@ def stability_chart(check: ClusterCheck) -> go.Figure:
         draw.hover(row.label, f"{row.size:,} reviewers", f"Stability {row.stability:.0%}")
         for row in rows.itertuples()
     ]
-    bar = {
-        "type": "bar",
-        "orientation": "h",
-        "x": rows["stability"].tolist(),
-        "y": rows["cluster"].tolist(),
-        "marker": {
-            "color": _colours(rows["cluster"]),
-            "opacity": np.where(rows["real"], 1, theme.FAINT).tolist(),
-        },
-    }
+    colours = [theme.CATEGORIES[number % len(theme.CATEGORIES)] for number in rows["cluster"]]
+    bars = draw.bars(rows, rows["stability"], tips, colours)
+    bars["marker"]["opacity"] = np.where(rows["real"], 1, theme.FAINT)
     return theme.figure(
-        [bar | draw.clickable(rows, tips)],
+        [bars],
         theme.rows_height(len(rows)),
         xaxis=draw.share_axis("Overlap after resampling", range=[0, 1.02]),
         yaxis=draw.row_axis([f"Cluster {number}" for number in rows["cluster"]]),
@@ -211,16 +203,9 @@ def makeup_chart(check: ClusterCheck, segment: str | None = None) -> go.Figure:
             for row in some.itertuples()
         ]
         named = at < len(theme.CATEGORIES)
-        trace = {
-            "type": "bar",
-            "orientation": "h",
-            "name": draw.wrapped(str(value), 1),
-            "showlegend": named,
-            "x": some["share"].tolist(),
-            "y": some["cluster"].tolist(),
-            "marker": {"color": theme.CATEGORIES[at] if named else theme.NOT_RATED},
-        }
-        traces.append(trace | draw.clickable(some, tips))
+        colour = theme.CATEGORIES[at] if named else theme.NOT_RATED
+        bars = draw.bars(some, some["share"], tips, colour, draw.wrapped(str(value), 1))
+        traces.append(bars | {"showlegend": named})
     return theme.figure(
         traces,
         theme.rows_height(len(check.table)) + 10 * min(len(traces), 10),
@@ -229,7 +214,3 @@ def makeup_chart(check: ClusterCheck, segment: str | None = None) -> go.Figure:
         xaxis=draw.share_axis("Share of the cluster", range=[0, 1.02]),
         yaxis=draw.row_axis([f"Cluster {number}" for number in check.table["cluster"]]),
     )
-
-
-def _colours(clusters: pd.Series) -> list[str]:
-    return [theme.CATEGORIES[number % len(theme.CATEGORIES)] for number in clusters]

@@ -7,23 +7,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from abcft_core.charts.theme import NEUTRAL, literal, literals
+from abcft_core.charts import theme
 
 MOST_ROWS = 30
-LABEL_LENGTH = 18
+LABEL_LENGTH, _LONGEST_LINE = 18, 22
 """Longer labels wrap, which leaves a phone room for the marks."""
 
 
 def clickable(rows: pd.DataFrame, hover: Iterable[str]) -> dict[str, Any]:
     """Trace settings whose `customdata` starts with each row's position in the result's table."""
-    return {
-        "customdata": [list(pair) for pair in zip(rows.index.tolist(), hover, strict=True)],
-        "hovertemplate": "%{customdata[1]}<extra></extra>",
-    }
+    positions = [[row] for row in rows.index.tolist()]
+    return {"customdata": positions, "hovertext": list(hover), "hoverinfo": "text"}
+
+
+def bars(
+    rows: pd.DataFrame, values: pd.Series, hover: list[str], colour: Any, name: str = ""
+) -> dict[str, Any]:
+    """A bar for each of some rows of a result's table."""
+    return theme.bars(values, hover, colour, name) | clickable(rows, hover)
 
 
 def hover(*lines: object) -> str:
-    return "<br>".join(literals(lines))
+    return "<br>".join(theme.literals(lines))
 
 
 def whiskers(rows: pd.DataFrame, measure: str, colour: str) -> dict[str, Any]:
@@ -54,8 +59,10 @@ def dots(
 
 
 def wrapped(text: str, lines: int = 2) -> str:
-    parts = wrap(text, LABEL_LENGTH, max_lines=lines, placeholder="…")
-    return "<br>".join(map(literal, parts))
+    parts = wrap(text, LABEL_LENGTH, break_long_words=False)
+    parts[lines - 1 :] = [" ".join(parts[lines - 1 :])] * (len(parts) >= lines)
+    parts = [p if len(p) <= _LONGEST_LINE else p[: _LONGEST_LINE - 1] + "…" for p in parts]
+    return "<br>".join(map(theme.literal, parts))
 
 
 def row_axis(labels: list[str]) -> dict[str, Any]:
@@ -77,7 +84,7 @@ def share_axis(title: str, **axis: Any) -> dict[str, Any]:
 
 def upright(x: Any, dash: str = "dot") -> dict[str, Any]:
     """A reference line across the whole height."""
-    line = {"color": NEUTRAL, "width": 1.5, "dash": dash}
+    line = {"color": theme.INK, "width": 1.5, "dash": dash}
     return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}
 
 

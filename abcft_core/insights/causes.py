@@ -19,9 +19,17 @@ from abcft_core.insights.factors import harshness_factor, segment_factor, time_f
 from abcft_core.insights.harshness import reviewer_generosity
 from abcft_core.insights.shuffling import SHUFFLES
 from abcft_core.progress import Progress, silent
-from abcft_core.tools.measures import MIN_OPINIONS, controversy, controversy_interval
+from abcft_core.tools.controversy import score_columns
+from abcft_core.tools.measures import MIN_OPINIONS, controversy_interval
 from abcft_core.tools.ranking import top
 from abcft_core.words import counted
+
+_UNTRACED = {
+    "unexplained": "nothing in the data",
+    "too few": "too few opinions to tell",
+    "agreed": "hardly a split",
+    "unchecked": "no column to check",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +53,18 @@ class Explanation:
     notes: tuple[str, ...]
     _rows: NDArray[np.intp] = field(repr=False)
     _members: list[tuple[NDArray[np.int8], NDArray[np.intp]]] = field(repr=False)
+
+    @property
+    def traced(self) -> bool:
+        """Whether the split follows anything."""
+        return self.verdict in ("explained", "entangled")
+
+    @property
+    def follows(self) -> str:
+        """The answer in a few words, for a table."""
+        names = self.causes["cause"][self.causes["verdict"].isin(["explains", "entangled"])]
+        both = " or " if self.verdict == "entangled" else " and "
+        return both.join(names) if self.traced else _UNTRACED[self.verdict]
 
     def group_rows(self, position: int) -> NDArray[np.intp]:
         """The reviews in one row of `groups`, for `source_reviews(..., rows=)`."""
@@ -79,15 +99,15 @@ def explain_controversies(
         (positive + negative >= MIN_OPINIONS) & (positive > 0) & (negative > 0)
     )
     low = controversy_interval(positive[codes, aspects], negative[codes, aspects])[0]
-    pairs = [(first + int(codes[at]), int(aspects[at])) for at in top(n, -low).positions]
-    found = _explain(data, pairs, progress)
-    rows = [
-        (each.item, each.aspect, each.positive, each.negative, each.verdict, each.headline)
-        for each in found
-    ]
-    table = pd.DataFrame(rows, columns=["item", "aspect", "positive", "negative", "verdict", "why"])
-    table.insert(4, "controversy", controversy(table["positive"], table["negative"]))
-    explained = table["verdict"].isin(["explained", "entangled"]).sum()
+    best = top(n, -low).positions
+    codes, aspects = first + codes[best], aspects[best]
+    found = _explain(data, list(zip(codes.tolist(), aspects.tolist(), strict=True)), progress)
+    table = pd.DataFrame(score_columns(data, codes, aspects)).assign(
+        verdict=[each.verdict for each in found],
+        follows=[each.follows for each in found],
+        why=[each.headline for each in found],
+    )
+    explained = sum(each.traced for each in found)
     headline = (
         f"Of the {counted(len(found), 'clearest split')}, {explained or 'none'} can be traced to "
         "a segment, a period or reviewers’ harshness."

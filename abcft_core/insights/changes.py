@@ -1,6 +1,7 @@
 """The item-aspect pairs that really moved between two periods."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -59,7 +60,11 @@ def find_changes(
     items, aspects = np.nonzero(np.minimum(counts[:2].sum(0), counts[2:].sum(0)) >= MIN_OPINIONS)
     old, new = np.split(counts[:, items, aspects], 2)
     comparison = compare_shares(np.ones(len(items), bool), *new, *old)
-    columns = {"aspect": data.decode_aspects(aspects)}
+    codes = items if item is None else items + data.items.code(item)
+    columns: dict[str, Any] = {
+        "item": data.items.decode(codes),
+        "aspect": data.decode_aspects(aspects),
+    }
     for name, (positive, negative) in (("before", old), ("after", new)):
         columns |= {
             f"positive_{name}": positive,
@@ -68,16 +73,15 @@ def find_changes(
             f"controversy_{name}": controversy(positive, negative),
         }
     table = pd.DataFrame(columns | comparison)
-    table.insert(0, "item", data.items.decode(items + (item is not None and data.items.code(item))))
     if item is None:
         market = counts.sum(axis=1)
         table["all_items_difference"] = (popularity(*market[2:]) - popularity(*market[:2]))[aspects]
     at_least = np.maximum(comparison["difference_low"], -comparison["difference_high"])
     order = np.argsort(-at_least, kind="stable")
     table = table.take(order[is_finding(comparison)[order]]).reset_index(drop=True)
-    return Changes(
-        before, after, len(items), table, _headline(data, before, after, len(items), table)
-    )
+    unit = "item-aspect pair" if item is None else "aspect"
+    headline = _headline(data, before, after, len(items), unit, table)
+    return Changes(before, after, len(items), table, headline)
 
 
 def _periods(
@@ -101,14 +105,14 @@ def _periods(
 
 
 def _headline(
-    data: Dataset, before: Period, after: Period, tested: int, table: pd.DataFrame
+    data: Dataset, before: Period, after: Period, tested: int, unit: str, table: pd.DataFrame
 ) -> str:
     periods = f"Comparing reviews {before} with those {after}"
     if not tested:
         return (
             f"{periods}, no aspect of an item has {MIN_OPINIONS} opinions in both: too few to tell."
         )
-    pairs = f"{counted(tested, 'item-aspect pair')} with enough opinions"
+    pairs = f"{counted(tested, unit)} with enough opinions"
     if table.empty:
         return f"{periods}, none of the {pairs} moved by more than chance."
     first, rose = table.iloc[0], int((table["difference"] > 0).sum())

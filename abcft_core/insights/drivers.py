@@ -42,7 +42,7 @@ class Priorities:
     """A scorecard's rows with their weights, the most pressing first.
 
     `priority` = weight x the shortfall from the peers' popularity. `action` is "fix" (clearly
-    behind on an aspect with a clear weight), "keep up" (clearly ahead on one), "too few" or "watch".
+    behind on an aspect with a clear weight), "keep up" (clearly ahead), "too few" or "watch".
     """
 
     item: str

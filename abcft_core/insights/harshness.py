@@ -13,7 +13,7 @@ def reviewer_generosity(data: Dataset) -> NDArray[np.float32]:
     """Per review, how far above others its author rates *other* items; NaN if there are none.
 
     A review's residual is the mean, over its aspects, of the rating less the mean rating that the
-    item's other reviewers gave. With m other reviews, generosity = sum of their residuals / (m + 1):
+    item's other reviewers gave. With m other reviews, generosity = their residuals' sum / (m + 1):
     the 1 pulls a thin record towards 0. Nothing said about the item itself enters, so an unhappy
     review cannot be explained by its own unhappiness.
     """

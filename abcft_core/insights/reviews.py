@@ -127,6 +127,6 @@ def _without_text(data: Dataset, rows: NDArray[np.integer]) -> NDArray[np.bool_]
 def _table(data: Dataset, rows: NDArray[np.integer], aspects: list[int], side: str) -> pd.DataFrame:
     table = review_table(data, rows).drop(columns=rating_columns(data))
     table = table.rename(columns={name: f"{name} (segment)" for name in ("sentiment", "rating")})
-    table.insert(2, "sentiment", pd.array([side] * len(rows), "str"))
+    table.insert(2, "sentiment", side)
     table.insert(3, "rating", np.nanmean(data.ratings(rows)[:, aspects], axis=1))
     return table

@@ -1,0 +1,68 @@
+"""A report's tables as one Excel workbook."""
+
+from io import BytesIO
+from typing import Any
+
+import pandas as pd
+from xlsxwriter import Workbook
+
+from abcft_core.progress import Progress, silent
+from abcft_core.report.content import Report
+
+ROWS_PER_SHEET = 1_048_575
+"""Excel's limit, less the heading. A longer table goes on in further sheets."""
+_LONGEST_TEXT, _FIRST_YEAR = 32_767, 1900
+
+
+def to_workbook(report: Report, progress: Progress = silent) -> bytes:
+    """An "About" sheet with the findings, then a sheet per table. Text stays text."""
+    content = BytesIO()
+    about = [("Report", report.title), ("Scope", report.scope)]
+    about += [(label, line) for label, lines in report.about.items() for line in lines]
+    about += [(q, block.sentence) for q, part in report.sections.items() for block in part.blocks]
+    sheets = {"About": pd.DataFrame(about, columns=["topic", "summary"])}
+    for table in report.tables:
+        for part, start in enumerate(
+            range(0, len(table.frame) * table.in_workbook, ROWS_PER_SHEET)
+        ):
+            name = f"{table.name} {part + 1}" if part else table.name
+            sheets[name] = table.frame.iloc[start : start + ROWS_PER_SHEET]
+    with Workbook(content, {"constant_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
+        for done, (name, frame) in enumerate(sheets.items()):
+            progress(done / len(sheets), f"Writing {name}")
+            _write_sheet(book, name, frame)
+    return content.getvalue()
+
+
+def _write_sheet(book: Workbook, name: str, frame: pd.DataFrame) -> None:
+    sheet, bold = book.add_worksheet(name), book.add_format({"bold": True, "bottom": 1})
+    decimals = book.add_format({"num_format": "0.000"})
+    wrapped = book.add_format({"text_wrap": True, "valign": "top"})
+    for at, (heading, values) in enumerate(frame.items()):
+        texts = [str(value) for value in values.head(200) if isinstance(value, str)]
+        width = max(10, len(str(heading)) + 2, *map(len, texts)) + 2
+        tiny = heading in ("p_value", "q_value")
+        look = (
+            wrapped if width > 90 else decimals if values.dtype.kind == "f" and not tiny else None
+        )
+        sheet.set_column(at, at, min(width, 90), look)
+        _write_text(sheet, 0, at, str(heading), bold)
+    for row, cells in enumerate(frame.itertuples(index=False, name=None), 1):
+        for at, value in enumerate(cells):
+            if isinstance(value, str):
+                _write_text(sheet, row, at, value)
+            elif isinstance(value, pd.Timestamp) and value.year < _FIRST_YEAR:
+                _write_text(sheet, row, at, value.date().isoformat())
+            elif not pd.isna(value):
+                sheet.write(row, at, value)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *look: Any) -> None:
+    text = text[:_LONGEST_TEXT]
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own markup and copy it into the file unescaped.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *look)
+    else:
+        sheet.write_string(row, column, text, *look)

@@ -1,0 +1,75 @@
+import json
+
+import pytest
+
+from abcft_core.cli import main
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*args):
+        main([*args, "--format", "json"])
+        output = capsys.readouterr()
+        return json.loads(output.out), output.err
+
+    return run
+
+
+def test_every_insight_prints_its_table_and_its_headline(run, truth):
+    item, other = (["--item", planted.item] for planted in truth.planted[:2])
+    value = ["--aspect", "Value"]
+    for (name, *options), column, words in [
+        (["reviews", *item, *value, "-n", "2"], "rating", "reviews on Value"),
+        (["scorecard", *item, "--within", "city"], "difference_low", "where city is"),
+        (["scorecard", *item, "--rival", other[1]], "standing", other[1]),
+        (["side-by-side", *item, *other], "standing", "ahead"),
+        (["drivers"], "weight", "Service goes most"),
+        (["fix-first", *item], "action", "look at Value first"),
+        (["why"], "follows", "clearest splits"),
+        (["why", *item, *value], "verdict", "follows traveller_type"),
+        (["why", *item, *value, "--groups"], "group", "Business"),
+        (["trend", *other, *value], "controversy_high", "changed"),
+        (["changes", "--split", "2023-05-01"], "q_value", "really moved"),
+        (["check-clusters", *item, "-k", "auto"], "stability", "reviewers of"),
+        (["check-clusters", *item, "--makeup"], "share", "Business"),
+    ]:
+        rows, said = run(name, "demo", *options)
+        assert column in rows[0] and words in said, name
+
+
+def test_filters_reach_the_command(run):
+    where = ["--where", "city=Kyoto", "--where", "city=Vienna"]
+    rows, said = run("reviews", "demo", *where, "--until", "2021-06-30")
+    assert {row["city"] for row in rows} == {"Kyoto", "Vienna"}
+    assert max(row["date"] for row in rows) < "2021-07"
+    assert "city is Kyoto or Vienna" in said
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["drivers", "--where", "Kyoto"], "SEGMENT=VALUE"),
+        (["drivers", "--since", "yesterday"], "not a date"),
+        (["drivers", "--min-user-reviews", "9999"], "Loosen"),
+        (["why", "--aspect", "Value"], "both --item and --aspect"),
+        (["report", "-o", "report.pdf"], ".html or .xlsx"),
+        (["report", "-o", "no/such/folder/report.html"], "no folder"),
+    ],
+)
+def test_bad_input_is_one_line(capsys, options, message):
+    with pytest.raises(SystemExit) as stop:
+        main([options[0], "demo", *options[1:]])
+    assert stop.value.code
+    assert message in capsys.readouterr().err.splitlines()[-1]
+
+
+def test_report_writes_both_files_and_spares_an_existing_workbook(tmp_path, truth):
+    page, book = tmp_path / "r.html", tmp_path / "r.xlsx"
+    command = ["report", "demo", "--item", truth.planted[0].item, "--since", "2022-01-01"]
+    main([*command, "-o", str(page), "-o", str(book)])
+    assert "dated from 1 Jan 2022 on" in page.read_text(encoding="utf-8")
+    assert book.read_bytes().startswith(b"PK")
+    book.write_bytes(b"mine")
+    with pytest.raises(SystemExit):
+        main([*command, "-o", str(book)])
+    assert book.read_bytes() == b"mine"

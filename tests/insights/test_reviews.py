@@ -1,0 +1,56 @@
+import pandas as pd
+from hypothesis import given
+
+from abcft_core.insights.columns import Period
+from abcft_core.insights.reviews import source_reviews
+from tests.insights.samples import load
+from tests.tensors import tensors
+
+
+@given(tensors())
+def test_the_sides_hold_exactly_the_reviews_that_were_counted(tensor):
+    for item in tensor.items:
+        found = source_reviews(tensor.data, item, "Value")
+        for side, sign in (("positive", 1), ("negative", -1), ("neutral", 0)):
+            users = [
+                user
+                for user in tensor.reviewers(item)
+                if tensor.rating(user, item, "Value") and tensor.s(user, item, "Value") == sign
+            ]
+            table = getattr(found, side)
+            assert table["user"].tolist() == users
+            assert table["rating"].tolist() == [tensor.rating(u, item, "Value") for u in users]
+            assert found.totals[side] == len(users)
+
+
+def test_rows_are_bounded_and_totals_are_not(demo, truth):
+    period, frame = Period("2022-01-01", "2022-12-31"), truth.reviews
+    found = source_reviews(demo, aspect="Rooms", segments={"city": "Kyoto"}, period=period, n=4)
+    wanted = frame[(frame["city"] == "Kyoto") & (frame["date"].dt.year == 2022)]
+    assert found.totals["positive"] == (wanted["Rooms"] > 3).sum()
+    assert (
+        found.positive["date"].tolist() == wanted["date"][wanted["Rooms"] > 3].nlargest(4).tolist()
+    )
+    assert "review text column" in found.note
+
+
+def test_one_user_and_one_side(demo, truth):
+    user = truth.reviews["user"].mode()[0]
+    found = source_reviews(demo, aspect="Value", user=user, sentiment="positive", n=500)
+    wanted = truth.reviews.query("user == @user and Value > 3")
+    assert sorted(found.table["item"]) == sorted(wanted["hotel"])
+
+
+def test_reviews_with_words_come_first_then_the_newest():
+    frame = pd.DataFrame(
+        {
+            "user": list("abcd"),
+            "item": "inn",
+            "Value": 5,
+            "date": [None, "2020-01-01", "2024-01-01", "2021-01-01"],
+            "text": ["undated", "old", None, "newer"],
+        }
+    )
+    found = source_reviews(load(frame), "inn")
+    assert found.positive["user"].tolist() == ["d", "b", "a", "c"]
+    assert found.headline == "4 reviews of inn: 4 positive, 0 negative, 0 neutral."
