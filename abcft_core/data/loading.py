@@ -1,61 +1,64 @@
-"""Reading a wide table of reviews."""
+"""`load`: any file or DataFrame of reviews becomes a `Dataset`."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from abcft_core.data.dataset import Dataset, Segment
+from abcft_core.data.dataset import Dataset
+from abcft_core.data.reading.assembly import assemble
+from abcft_core.data.reading.files import Source, read_table, source_name
+from abcft_core.data.reading.limits import within_memory
+from abcft_core.data.reading.mapping import Columns, Mapping, Pair
 from abcft_core.data.scale import Scale
-from abcft_core.data.vocabulary import Vocabulary
+from abcft_core.progress import Progress, silent
 
 
 def load(
-    source: Any,
+    source: Source,
     *,
-    user: str | None = None,
-    item: str | None = None,
-    aspects: Sequence[str] | None = None,
-    overall: str | None = None,
-    date: str | None = None,
-    segments: Sequence[str] | None = None,
-    scale: tuple[float, float] = (1, 5),
+    user: Columns = None,
+    item: Columns = None,
+    aspects: Columns = None,
+    overall: Columns = None,
+    date: Columns = None,
+    text: Columns = None,
+    item_name: Columns = None,
+    segments: Columns = None,
+    aspect_name: Columns = None,
+    rating: Columns = None,
+    review: Columns = None,
+    scale: Scale | Pair = None,
+    overall_scale: Scale | Pair = None,
+    cuts: Pair = None,
+    not_rated: float | Sequence[float] | None = None,
+    day_first: bool | None = None,
+    shared_ids: str = "split",
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    sheet: str | int | None = None,
+    header: int | bool | None = None,
+    name: str | None = None,
+    progress: Progress = silent,
 ) -> Dataset:
-    """A wide CSV or DataFrame; by default the user and the item are its first two columns."""
-    is_frame = isinstance(source, pd.DataFrame)
-    table = source if is_frame else pd.read_csv(source, dtype=str, keep_default_na=False)
-    user, item = user or table.columns[0], item or table.columns[1]
-    overall = overall or next((c for c in table if c.lower() in ("overall", "rating")), None)
-    date = date or ("date" if "date" in table else None)
-    segments = segments or [c for c in ("traveller_type", "city") if c in table]
-    aspects = aspects or [c for c in table if c not in (user, item, overall, date, *segments)]
-    table = table.drop_duplicates([user, item], keep="last")
-    users, user_codes = Vocabulary.encode("user", table[user].astype(str))
-    items, item_codes = Vocabulary.encode("item", table[item].astype(str))
-    order = np.lexsort((user_codes, item_codes))
-    table = table.iloc[order]
+    """Read reviews from a path, a binary file or a DataFrame. What is not given is guessed.
 
-    def ratings(columns: Sequence[str]) -> np.ndarray:
-        values = table[list(columns)].apply(pd.to_numeric, errors="coerce").astype(float).to_numpy()
-        return np.where((values >= scale[0]) & (values <= scale[1]), values, np.nan)
+    Columns go by name or by position from 0, and False says there is none. `item` may be several
+    columns. A long table has an `aspect_name` and a `rating` column, and perhaps a `review` id;
+    there `aspects` chooses among the names. Scales are (low, high); `cuts` is (negative below,
+    positive above). `shared_ids="keep"` takes every id for one person. `sheet` is a workbook's
+    sheet or an archive's file; `header` is a line from 1, or False.
 
-    values = ratings(aspects)
-    levels = np.unique(values[~np.isnan(values)])
-    codes = np.where(np.isnan(values), 0, np.searchsorted(levels, values) + 1)
-    return Dataset(
-        users=users,
-        items=items,
-        aspects=tuple(aspects),
-        user_codes=user_codes[order],
-        item_codes=item_codes[order],
-        rating_codes=codes.astype(np.min_scalar_type(len(levels))),
-        levels=np.r_[np.nan, levels],
-        scale=Scale.between(*scale),
-        overall=ratings([overall])[:, 0].astype(np.float32) if overall else None,
-        overall_scale=Scale.between(*scale) if overall else None,
-        dates=pd.to_datetime(table[date]).to_numpy().astype("datetime64[D]") if date else None,
-        segments=tuple(Segment(c, *Vocabulary.encode(c, table[c].astype(str))) for c in segments),
-        name="reviews" if is_frame else Path(getattr(source, "name", source)).name,
-    )
+    The result's `report` states every guess. What is ambiguous raises `AbcftError`.
+    """
+    given = {key: value for key, value in locals().items() if key in Mapping.__annotations__}
+    mapping = Mapping(**given)
+    with within_memory():
+        table = read_table(source, mapping, lambda share, step: progress(0.6 * share, step))
+        data = assemble(
+            table,
+            mapping,
+            name or source_name(source),
+            lambda share, step: progress(0.6 + 0.4 * share, step),
+        )
+    progress(1, "Done")
+    return data
