@@ -73,7 +73,7 @@ class Candidate:
             return []
         side, sides = self.fit.side, self.factor.sides
         if not self.significant:
-            off_middle = np.abs(2 * (sides @ self.fit.total) - self.opinions)
+            off_middle = np.abs(2 * self.factor.on_sides(self.fit.total) - self.opinions)
             side = int(np.where(sides[:, -1], off_middle, np.inf).argmin())
         group_of, names = self.factor.groups(side)
         groups = []

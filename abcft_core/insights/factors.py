@@ -19,7 +19,7 @@ OTHER_VALUES = "all rarer values"
 class Factor:
     """Opinions sorted into a few cells; `cells` is -1 where the factor is unknown.
 
-    Each row of `sides` is one way to set some cells against the rest. `labels` names a segment's
+    Each row of `sides` is one way to set a run of cells against the rest. `labels` names a segment's
     cells, and `days` holds the first and last day of each cell of time.
     """
 
@@ -35,6 +35,15 @@ class Factor:
     @property
     def size(self) -> int:
         return self.sides.shape[1]
+
+    def on_sides(self, counts: np.ndarray) -> np.ndarray:
+        """Counts per cell, along the last axis, summed over each side."""
+        # Not a matrix product, whose threads crawl when several visitors ask at once.
+        running, starts = (
+            np.cumulative_sum(counts, axis=-1, include_initial=True),
+            self.sides.argmax(1),
+        )
+        return running[..., starts + self.sides.sum(axis=1)] - running[..., starts]
 
     def groups(self, side: int) -> tuple[NDArray[np.intp], list[str]]:
         """The group of each cell, and the groups' names, when the factor is cut at one side."""

@@ -46,8 +46,7 @@ def associate(
     total, positive = _tabulate(liked, factor, given)
     sizes, likes = total.sum(axis=1), positive.sum(axis=1)
     rate, opinions = likes / sizes, int(sizes.sum())
-    sides = factor.sides.T.astype(float)
-    inside = total @ sides
+    inside = factor.on_sides(total)
     spread = rate * (1 - rate) / np.maximum(sizes - 1, 1)
     variance = spread @ (inside * (sizes[:, None] - inside))
     precision = np.divide(1, variance, out=np.zeros_like(variance), where=variance > 1e-9)
@@ -55,14 +54,14 @@ def associate(
     handicap = _SPELL_HANDICAP * ~factor.sides[:, -1] * (factor.kind == "time")
 
     def squares(counts: np.ndarray) -> np.ndarray:
-        excess = (counts - expected) @ sides
+        excess = factor.on_sides(counts - expected)
         if factor.kind == "reviewers":  # Only the generous liking it more is an explanation.
             excess = excess.clip(min=0)
         return excess**2 * precision
 
     def score(counts: np.ndarray) -> np.ndarray:
         if factor.kind == "segment":
-            return squares(counts) @ (1 - inside.sum(axis=0) / opinions)
+            return (squares(counts) * (1 - inside.sum(axis=0) / opinions)).sum(axis=-1)
         return (squares(counts) - handicap).max(axis=-1)
 
     rng = np.random.default_rng(0)

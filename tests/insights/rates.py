@@ -16,25 +16,49 @@ from tests.insights.samples import generated, shuffled, without_structure
 KINDS = {"segment": "segment", "fall": "time", "rise": "time", "reviewers": "reviewers"}
 
 
-def flukes(data, seed, items=10):
-    """For each scan, whether it found anything where shuffling has left nothing to find."""
-    within, across = shuffled(data, seed), shuffled(data, seed, within_items=False)
-    loose = without_structure(data, seed)
-    busiest = [data.items[code] for code in np.argsort(-data.reviews_per_item)[:items]]
-    aspect = data.aspects[seed % len(data.aspects)]
-    checks = [check_clusters(loose, item, k=3) for item in busiest[:2]]
-    return {
-        "one split": [explain_controversy(within, item, aspect).traced for item in busiest],
-        "ten splits": [any(each.traced for each in explain_controversies(within).explanations)],
-        "changes": [len(find_changes(within).table) > 0],
-        "trend": [bool(trend(within, aspect, item).turns) for item in busiest],
-        "scorecard": [
-            scorecard(across, item).table["standing"].isin(["ahead", "behind"]).any()
-            for item in busiest
-        ],
-        "clusters": [check.table["real"].any() for check in checks],
-        "make-up": [(check.makeup["standing"] != "level").any() for check in checks],
-    }
+def busiest(data, n=10):
+    return [data.items[code] for code in np.argsort(-data.reviews_per_item, kind="stable")[:n]]
+
+
+def one_split(data, seed):
+    data, aspect = shuffled(data, seed), data.aspects[seed % len(data.aspects)]
+    return [explain_controversy(data, item, aspect).traced for item in busiest(data)]
+
+
+def ten_splits(data, seed):
+    return [any(each.traced for each in explain_controversies(shuffled(data, seed)).explanations)]
+
+
+def changes(data, seed):
+    return [len(find_changes(shuffled(data, seed)).table) > 0]
+
+
+def trends(data, seed):
+    data, aspect = shuffled(data, seed), data.aspects[seed % len(data.aspects)]
+    return [bool(trend(data, aspect, item).turns) for item in busiest(data)]
+
+
+def scorecards(data, seed):
+    data = shuffled(data, seed, within_items=False)
+    standings = (scorecard(data, item).table["standing"] for item in busiest(data))
+    return [standing.isin(["ahead", "behind"]).any() for standing in standings]
+
+
+def cluster_checks(data, seed):
+    data = without_structure(data, seed)
+    return [check_clusters(data, item, k=2) for item in busiest(data, 2)]
+
+
+# Whether each run found anything where shuffling has left nothing to find.
+SCANS = {
+    "one split": one_split,
+    "ten splits": ten_splits,
+    "changes": changes,
+    "trend": trends,
+    "scorecard": scorecards,
+    "clusters": lambda *run: [check.table["real"].any() for check in cluster_checks(*run)],
+    "make-up": lambda *run: [(c.makeup["standing"] != "level").any() for c in cluster_checks(*run)],
+}
 
 
 def recovered(data, truth):
@@ -58,7 +82,8 @@ if __name__ == "__main__":
     hits, runs = Counter(), Counter()
     for seed in range(1, 101):
         data, truth = (real, None) if real else generated(seed)
-        for name, found in (flukes(data, seed) | (recovered(data, truth) if truth else {})).items():
+        flukes = {name: scan(data, seed) for name, scan in SCANS.items()}
+        for name, found in (flukes | (recovered(data, truth) if truth else {})).items():
             hits[name] += sum(found)
             runs[name] += len(found)
     for name, count in runs.items():

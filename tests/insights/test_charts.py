@@ -69,7 +69,9 @@ def test_a_click_leads_to_the_row_that_was_drawn(demo, truth):
         "explained",
     ]
     for figure, _, table in check_views(demo, truth.planted[1].item, truth.planted[1].aspect):
-        trace = [trace for trace in figure.data if trace.customdata][0]
+        trace = next((trace for trace in figure.data if trace.customdata), None)
+        if trace is None:  # The city is constant, so it has no groups.
+            continue
         rows = table.iloc[[point[0] for point in trace.customdata]]
         drawn = np.array(trace.y if figure.layout.xaxis.type == "date" else trace.x, float)
         if "popularity_after" in rows:

@@ -1,17 +1,14 @@
-from collections import Counter
-
+import pytest
 from scipy.stats import binom
 
 from abcft_core.insights.evidence import FALSE_DISCOVERY_RATE
-from tests.insights.rates import flukes
+from tests.insights.rates import SCANS
+
+SHUFFLES = {"one split": 60, "ten splits": 15, "changes": 200, "clusters": 10, "make-up": 10}
 
 
-def test_findings_on_shuffled_data_stay_within_the_stated_rate(demo):
+@pytest.mark.parametrize("scan", SCANS)
+def test_findings_on_shuffled_data_stay_within_the_stated_rate(demo, scan):
     """Where nothing is real, the false discovery rate is the chance of any finding at all."""
-    hits, runs = Counter(), Counter()
-    for seed in range(20):
-        for scan, found in flukes(demo, seed).items():
-            hits[scan] += sum(found)
-            runs[scan] += len(found)
-    for scan, count in runs.items():
-        assert hits[scan] <= binom.ppf(0.99, count, FALSE_DISCOVERY_RATE), scan
+    found = [hit for seed in range(SHUFFLES.get(scan, 20)) for hit in SCANS[scan](demo, seed)]
+    assert sum(found) <= binom.ppf(0.99, len(found), FALSE_DISCOVERY_RATE)

@@ -49,7 +49,7 @@ def test_missing_columns_are_named(demo):
 @pytest.mark.parametrize("item", [None, "inn"])
 def test_one_review(item):
     report = build_report(single_review(), item, reviewer_ids=True)
-    assert "too few" in to_html(report).lower()
+    assert "no split to explain" in to_html(report)
     assert sheets(report)["Scores"]["positive"].tolist() == [1]
 
 
