@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from abcft_core.data.dataset import Dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.errors import check_choice
+from abcft_core.tools.frames import frame
 from abcft_core.tools.measures import controversy, controversy_interval, popularity
 from abcft_core.tools.ranking import aspect_order, top
 
@@ -17,7 +18,7 @@ from abcft_core.tools.ranking import aspect_order, top
 def aspect_scores(data: Dataset) -> pd.DataFrame:
     """Counts, popularity and controversy of every item on every aspect."""
     items, aspects = np.divmod(np.arange(len(data.items) * len(data.aspects)), len(data.aspects))
-    return pd.DataFrame(score_columns(data, items, aspects), copy=False)
+    return frame(score_columns(data, items, aspects))
 
 
 def controversial_aspects(data: Dataset, item: Id) -> pd.DataFrame:
@@ -25,7 +26,7 @@ def controversial_aspects(data: Dataset, item: Id) -> pd.DataFrame:
     code = data.items.code(item)
     positive, negative = data.counts.positive[code], data.counts.negative[code]
     order = aspect_order(data.aspects, controversy(positive, negative), positive + negative)
-    return pd.DataFrame(score_columns(data, np.full(len(order), code), order), copy=False)
+    return frame(score_columns(data, np.full(len(order), code), order))
 
 
 def controversial_items(

@@ -110,9 +110,11 @@ class _Search:
             walked = self._contenders(leaders.floor, size)
             leaders = _Leaders(self.n, self.by_distance, leaders.floor)
             self._walk(walked, leaders)
-            if len(walked) < size or np.count_nonzero(self._can_reach(leaders.floor)) <= size:
+            contenders = int(np.count_nonzero(self._can_reach(leaders.floor)))
+            if contenders <= size:
                 break
-            size *= _GROWTH
+            # A round with most of the contenders would cost as much as the last one.
+            size = size * _GROWTH if contenders > 4 * size * _GROWTH else contenders
         if leaders.ties >= MOST_TIES:
             # The walk passed over further ties, so find the earliest ids among them.
             ahead = leaders.best[leaders.best[:, _SCORE] > leaders.floor]

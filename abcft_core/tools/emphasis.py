@@ -5,6 +5,7 @@ import pandas as pd
 
 from abcft_core.data.dataset import Dataset
 from abcft_core.data.vocabulary import Id
+from abcft_core.tools.frames import frame
 from abcft_core.tools.measures import popularity, share
 from abcft_core.tools.ranking import aspect_order
 
@@ -20,7 +21,7 @@ def aspect_emphasis(data: Dataset, user: Id) -> pd.DataFrame:
         "opinions": opinions[order],
         "reviews": np.full(len(order), len(rows)),
     }
-    return pd.DataFrame(columns, copy=False)
+    return frame(columns)
 
 
 def average_emphasis(data: Dataset) -> pd.Series:

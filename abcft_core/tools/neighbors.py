@@ -7,14 +7,10 @@ from abcft_core.data.dataset import Dataset
 from abcft_core.data.indexes import spans
 from abcft_core.data.vocabulary import Id
 from abcft_core.errors import check_count
-from abcft_core.tools.ranking import top
+from abcft_core.tools.ranking import Top, top
 
-# How two sentiments on one item compare: both 0, the same opinion, one 0, opposite opinions.
-_BOTH_SILENT, _AGREED, _ONE_SILENT, _OPPOSED = range(4)
-# Three counters share one integer, so that one pass sums them all.
-_BITS = 21
-_MASK = (1 << _BITS) - 1
-_COUNTERS = np.array([0, 1, 1 << _BITS, 1 << 2 * _BITS])
+# How two sentiments on one item compare, in three bits. Two of them are the squared difference.
+_ONE_SILENT, _AGREED, _OPPOSED = 1, 2, 4
 
 
 def nearest_neighbors(
@@ -33,36 +29,50 @@ def nearest_neighbors(
     visits = list(map(slice, data.item_offsets[items], data.item_offsets[items + 1]))
     theirs = np.concatenate([column[rows] for rows in visits])
     mine = np.repeat(column[own_rows], data.reviews_per_item[items])
-    gap = np.abs(mine - theirs)
+    comparisons = np.square(mine - theirs) | (mine * theirs > 0) * np.int8(_AGREED)
 
     # Sorting (user, comparison) pairs groups them without a table as long as all the users.
     keys = np.concatenate([data.user_codes[rows] for rows in visits])
-    keys <<= 2
-    keys |= gap + ((mine | theirs) != 0)
+    keys <<= 3
+    keys |= comparisons
     keys.sort()
-    comparisons = keys & 3
-    keys >>= 2
+    comparisons = keys.astype(np.uint8)
+    keys >>= 3
     bounds = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
-    users, common = keys[bounds[:-1]], np.diff(bounds)
-    totals = np.diff(np.cumsum(_COUNTERS.take(comparisons))[bounds[1:] - 1], prepend=0)
+    common = np.diff(bounds)
 
-    eligible = (common >= min_common) & (users != data.user_codes[own_rows[0]])
-    users, common, totals = users[eligible], common[eligible], totals[eligible]
-    opposed = totals >> 2 * _BITS
+    def running(bits: int) -> np.ndarray:
+        total = np.zeros(len(keys) + 1, np.int32)
+        np.bitwise_and(comparisons, bits, out=total[1:])
+        return np.cumsum(total, out=total)
+
     # Ranked before the root is taken: equal fractions are then equal floats.
-    squared = ((totals >> _BITS & _MASK) + 4 * opposed) / (common * common)
-    best = top(n, squared, lambda at: -(totals[at] & _MASK), lambda at: -common[at])
+    sums = np.diff(running(_ONE_SILENT | _OPPOSED).take(bounds))
+    squared = sums / np.square(common)
+    left_out = common < min_common
+    left_out[bounds.searchsorted(keys.searchsorted(data.user_codes[own_rows[0]]))] = True
+    squared[left_out] = np.inf
+    candidates = len(common) - int(np.count_nonzero(left_out))
+    agreements = running(_AGREED)
+
+    def agreed(at: np.ndarray) -> np.ndarray:
+        return (agreements.take(bounds.take(at + 1)) - agreements.take(bounds.take(at))) // _AGREED
+
+    best = top(n, squared, lambda at: -agreed(at), lambda at: -common.take(at))
+    if candidates <= n:
+        best = Top(best.positions[:candidates], ties=0)
     at = best.positions
+    opposed = [np.count_nonzero(comparisons[bounds[k] : bounds[k + 1]] & _OPPOSED) for k in at]
     table = best.table(
         {
-            "user": data.users.decode(users[at]),
+            "user": data.users.decode(keys[bounds[at]]),
             "distance": np.sqrt(squared[at]),
             "common_items": common[at],
-            "agreed": totals[at] & _MASK,
-            "opposed": opposed[at],
+            "agreed": agreed(at),
+            "opposed": np.array(opposed, np.int64),
         }
     )
-    table.attrs["candidates"] = len(users)
+    table.attrs["candidates"] = candidates
     return table
 
 

@@ -55,13 +55,16 @@ def scan(
             if signs[at]:
                 camp = 2 * items[at] + (signs[at] < 0)
                 crowds += camps[camp + 1] - camps[camp]
-        crowded = 1 + max(64, 2 * crowds // max(needed, 1))
         skipped, partners = 0, 0
         for at in range(starts[u], starts[u + 1]):
             if signs[at]:
                 camp = 2 * items[at] + (signs[at] < 0)
                 size = camps[camp + 1] - camps[camp]
-                if skipped < needed - 1 and (size > crowded or size > 8 * (crowds - size)):
+                # The last allowed skip means checking everyone who turns up at all.
+                if (skipped < needed - 2 and size * needed > crowds) or (
+                    skipped < needed - 1 and size > 32 * (crowds - size)
+                ):
+                    crowds -= size
                     skipped += 1
                     continue
                 place = camps[camp + 1] - 1

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from abcft_core.data.dataset import Dataset, Rows
+from abcft_core.data.dataset import Dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.errors import check_count
 from abcft_core.progress import Progress, silent
@@ -18,6 +18,7 @@ from abcft_core.tools.reviews import reviews_of
 # Hiding an aspect lowers a squared distance by at most 4, so a user 5 from an item's cut is
 # on the same side of it whichever aspect is hidden.
 _REACH = 5
+_BLOCK = 2**18
 
 
 def most_positive_users(
@@ -77,18 +78,10 @@ def leave_one_aspect_out(data: Dataset, n: int = 10) -> LeaveOneOut:
     the cut share the remaining places equally. The base rate is the same cells' popularity.
     """
     check_count("n", n)
-    places = min(n, len(data))
-    bands = _bands(data, places)
-    sums = np.zeros((len(data.aspects), 3))
-    for aspect, sentiment in enumerate(data.sentiments.T):
-        liking, disliking = _opinions_of_the_chosen(data, bands + sentiment, places)
-        cells = liking + disliking > 0
-        base_rate = popularity(data.counts.positive[:, aspect], data.counts.negative[:, aspect])
-        sums[aspect] = (
-            popularity(liking, disliking)[cells].sum(),
-            base_rate[cells].sum(),
-            cells.sum(),
-        )
+    # A few hundred thousand reviews at a time stay in the processor's cache.
+    firsts = np.unique(data.item_codes[::_BLOCK]).tolist()
+    blocks = map(slice, firsts, [*firsts[1:], len(data.items)])
+    sums = np.sum([_test_items(data, items, min(n, len(data))) for items in blocks], axis=0)
     by_aspect = pd.DataFrame(
         {
             "aspect": data.aspects,
@@ -119,42 +112,51 @@ def accuracy_table(results: Iterable[LeaveOneOut]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["n", "accuracy", "base_rate", "cells"])
 
 
-def _squared_distance(data: Dataset, rows: Rows, aspects: Iterable[int]) -> NDArray[np.int16]:
+def _squared_distance(data: Dataset, rows: slice, aspects: Iterable[int]) -> np.ndarray:
     """Sum of (1 - s)^2 for each review."""
     sentiments = data.sentiments[rows]
-    total = np.zeros(len(sentiments), np.int16 if len(data.aspects) < 2**13 else np.int32)
+    total: np.ndarray = np.zeros(len(sentiments), np.int16 if len(data.aspects) < 2**13 else int)
     for aspect in aspects:
         total += np.square(1 - sentiments[:, aspect])
     return total
 
 
-def _bands(data: Dataset, places: int) -> NDArray[np.int64]:
+def _test_items(data: Dataset, items: slice, places: int) -> NDArray[np.float64]:
+    """Per hidden aspect, over some items' cells: the sum of accuracy, of base rate, and of 1."""
+    rows = slice(data.item_offsets[items.start], data.item_offsets[items.stop])
+    sizes = data.reviews_per_item[items]
+    slots = _slots(_squared_distance(data, rows, range(len(data.aspects))), sizes, places)
+    base_rates = popularity(data.counts.positive[items], data.counts.negative[items])
+    sums = np.zeros((len(data.aspects), 3))
+    for aspect, sentiment in enumerate(data.sentiments[rows].T):
+        accuracy = popularity(*_opinions_of_the_chosen(slots + sentiment, len(sizes), places))
+        cells = ~np.isnan(accuracy)
+        sums[aspect] = accuracy[cells].sum(), base_rates[cells, aspect].sum(), cells.sum()
+    return sums
+
+
+def _slots(squared: np.ndarray, sizes: NDArray[np.int64], places: int) -> NDArray[np.int64]:
     """Each review's slot in an items x distance bands x sentiments table, for a sentiment of 0.
 
     The band is the squared distance on all aspects, counted from that of the item's n-th user.
     """
-    squared = _squared_distance(data, slice(None), range(len(data.aspects)))
-    width = 4 * len(data.aspects) + 1
-    ranked = data.item_codes.astype(np.min_scalar_type(-width * len(data.items) - 2**15))
-    ranked *= width
+    items, width = np.arange(len(sizes)), int(squared.max()) + 1
+    ranked = np.repeat((items * width).astype(np.min_scalar_type(-width * len(items))), sizes)
     ranked += squared
     ranked.sort()
-    cut = ranked[data.item_offsets[:-1] + np.minimum(data.reviews_per_item, places) - 1] % width
-    squared -= np.repeat(cut.astype(squared.dtype), data.reviews_per_item)
-    middles = (np.arange(len(data.items)) * (2 * _REACH + 1) + _REACH) * 3 + 1
-    slots = np.repeat(middles, data.reviews_per_item)
-    slots += 3 * squared.clip(-_REACH, _REACH)
-    return slots
+    cuts = ranked[np.cumsum(sizes) - sizes + np.minimum(sizes, places) - 1] - items * width
+    bands = (squared - np.repeat(cuts.astype(squared.dtype), sizes)).clip(-_REACH, _REACH)
+    return np.repeat((items * (2 * _REACH + 1) + _REACH) * 3 + 1, sizes) + 3 * bands
 
 
 def _opinions_of_the_chosen(
-    data: Dataset, slots: NDArray[np.int64], places: int
+    slots: NDArray[np.int64], items: int, places: int
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Per item, how many of the places go to users who like, and dislike, the hidden aspect."""
-    shape = (len(data.items), 2 * _REACH + 1, 3)
+    shape = (items, 2 * _REACH + 1, 3)
     negative, neutral, positive = np.bincount(slots, minlength=np.prod(shape)).reshape(shape).T
-    liking, disliking = np.zeros((2, len(data.items)))
-    free = np.full(len(data.items), places)
+    liking, disliking = np.zeros((2, items))
+    free = np.full(items, places)
     for band in range(-4, _REACH + 1):
         # Without the hidden aspect, a 0 on it is 1 nearer than on all aspects, and a -1 is 4.
         likes = positive[band] if band >= 0 else 0

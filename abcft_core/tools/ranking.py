@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from abcft_core.errors import check_count
+from abcft_core.tools.frames import frame
 
 TieBreak = Callable[[NDArray[np.intp]], np.ndarray]
 """A further key for some positions, so that it is computed only where it can matter."""
@@ -22,9 +23,9 @@ class Top:
     ties: int
 
     def table(self, columns: dict[str, Any]) -> pd.DataFrame:
-        frame = pd.DataFrame(columns, copy=False)
-        frame.attrs["ties"] = self.ties
-        return frame
+        table = frame(columns)
+        table.attrs["ties"] = self.ties
+        return table
 
 
 def top(n: int, key: np.ndarray, *tie_breaks: TieBreak) -> Top:
@@ -65,4 +66,6 @@ def _split_at(key: np.ndarray, n: int) -> tuple[NDArray[np.intp], NDArray[np.int
     if len(level) >= n:
         return np.arange(0), level
     cut = np.partition(key, n - 1)[n - 1]
-    return np.flatnonzero(key < cut), np.flatnonzero(key == cut)
+    near = np.flatnonzero(key <= cut)
+    ahead = key[near] < cut
+    return near[ahead], near[~ahead]

@@ -56,13 +56,14 @@ def table(
                 column = column if column in subjects else subjects[0]
                 open_subject(_SUBJECTS[column], frame[column].iloc[row])
 
+    on_select: Any = clicked if subjects or on_click else "ignore"
     st.dataframe(
         _coloured(data, shown, rated) if rated else shown,
         key=widget,
         hide_index=True,
         placeholder="–",
-        column_config={name: _column(data, shown[name], percent, rated) for name in shown},
-        on_select=clicked if subjects or on_click else "ignore",
+        column_config={name: _column(data, shown[name], percent, rated) for name in shown.columns},
+        on_select=on_select,
         selection_mode="single-cell",
     )
     notes = [ties(frame), "Click a row to open it." if subjects or on_click else ""]
@@ -110,4 +111,4 @@ def _coloured(data: ab.Dataset, frame: pd.DataFrame, rated: list[str]) -> Any:
         styles = np.array([f"background-color: {_TINTS[s]}" for s in (0, 1, -1)])
         return np.where(ratings.isna(), "", styles[data.scale.sentiment(ratings.to_numpy())])
 
-    return frame.style.apply(tints, axis=None, subset=rated)  # type: ignore[arg-type, call-overload]
+    return frame.style.apply(tints, axis=None, subset=rated)  # type: ignore[arg-type]

@@ -73,7 +73,7 @@ def test_known_values(hotels):
 def test_planted_divisive_hotels_are_found(demo, truth):
     for planted in truth.planted:
         assert ab.controversial_aspects(demo, planted.item).aspect[0] == planted.aspect
-        assert planted.item in list(ab.controversial_items(demo, planted.aspect)["item"])
+        assert planted.item in list(ab.controversial_items(demo, planted.aspect, 20)["item"])
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import math
 from statistics import mean
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -42,7 +43,8 @@ def test_leave_one_aspect_out_follows_its_definition(t, n):
             if places[1] + places[-1]:
                 accuracy = places[1] / (places[1] + places[-1])
                 cells.append((hidden, accuracy, t.popularity(item, hidden)))
-    result = ab.leave_one_aspect_out(t.data, n)
+    with patch("abcft_core.tools.positive_users._BLOCK", 9):
+        result = ab.leave_one_aspect_out(t.data, n)
     assert result.cells == len(cells)
     for got, aspects in [
         (result, t.aspects),
