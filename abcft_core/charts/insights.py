@@ -158,6 +158,8 @@ def changes_chart(changes: Changes, data: Dataset, n: int = 12) -> go.Figure:
         traces.append(trace | draw.clickable(rows.iloc[[at, at]], [tip, tip]))
     labels = [
         f"{draw.wrapped(item, 1)}<br><i>{draw.wrapped(aspect, 1)}</i>"
+        if changes.item is None
+        else draw.wrapped(aspect)
         for item, aspect in zip(items, rows["aspect"], strict=True)
     ]
     return theme.figure(

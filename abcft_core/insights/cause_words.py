@@ -4,7 +4,7 @@ import math
 
 from abcft_core.insights.candidates import Candidate, Group
 from abcft_core.insights.factors import OTHER_VALUES
-from abcft_core.insights.wording import percent, positive_share
+from abcft_core.insights.wording import either, percent, positive_share
 from abcft_core.tools.measures import MIN_OPINIONS, wilson_interval
 from abcft_core.words import counted, listed
 
@@ -23,7 +23,7 @@ def answer(subject: str, positive: int, negative: int, verdict: str, found: list
         return f"{split} cannot be traced: no segment, date or other review sets its sides apart."
     if verdict == "entangled":
         return (
-            f"{split} follows {' or '.join(_names(found, 'entangled'))}; they go together, so "
+            f"{split} follows {either(_names(found, 'entangled'))}; they go together, so "
             f"these reviews cannot tell which. {contrast(found[0])}"
         )
     if verdict == "explained":
@@ -47,13 +47,26 @@ def answer(subject: str, positive: int, negative: int, verdict: str, found: list
         bound = max(each.explained_high for each in found if each.verdict in ("no", "slight"))
         return (
             f"Nothing in the data explains t{split[1:]}. At most {_ceiling(bound)} of the "
-            f"disagreement goes with {'any one of ' * (len(dismissed) > 1)}{listed(dismissed)}."
+            f"disagreement goes with {'any one of ' * (len(dismissed) > 1)}{listed(dismissed, 8)}."
         )
-    return (
-        f"{split} has too few opinions to tell whether it follows "
-        f"{' or '.join(_names(found, 'too few'))}."
-        + (f" Ruled out as a main cause: {listed(dismissed)}." if dismissed else "")
-    )
+    sentences = [
+        f"{split} does not mainly follow {either(dismissed)}."
+        if dismissed
+        else f"{split} cannot be traced."
+    ]
+    still_open = [each for each in found if each.verdict == "too few"]
+    strangers = [
+        each
+        for each in still_open
+        if each.factor.kind == "reviewers" and 2 * each.opinions < positive + negative
+    ]
+    if names := [each.factor.name for each in still_open if each not in strangers]:
+        sentences.append(f"There are too few opinions to tell whether it follows {either(names)}.")
+    sentences += [
+        f"Too few of these reviewers ({each.opinions:,}) rated other items to judge harshness."
+        for each in strangers
+    ]
+    return " ".join(sentences)
 
 
 def detail(candidate: Candidate) -> str:

@@ -18,15 +18,16 @@ from abcft_core.insights.evidence import popularity_columns, q_values
 from abcft_core.insights.factors import harshness_factor, segment_factor, time_factor
 from abcft_core.insights.harshness import reviewer_generosity
 from abcft_core.insights.shuffling import SHUFFLES
+from abcft_core.insights.wording import either
 from abcft_core.progress import Progress, silent
 from abcft_core.tools.controversy import score_columns
 from abcft_core.tools.measures import MIN_OPINIONS, controversy_interval
 from abcft_core.tools.ranking import top
-from abcft_core.words import counted
+from abcft_core.words import counted, listed
 
 _UNTRACED = {
     "unexplained": "nothing in the data",
-    "too few": "too few opinions to tell",
+    "too few": "too little to go on",
     "agreed": "hardly a split",
     "unchecked": "no column to check",
 }
@@ -62,9 +63,14 @@ class Explanation:
     @property
     def follows(self) -> str:
         """The answer in a few words, for a table."""
-        names = self.causes["cause"][self.causes["verdict"].isin(["explains", "entangled"])]
-        both = " or " if self.verdict == "entangled" else " and "
-        return both.join(names) if self.traced else _UNTRACED[self.verdict]
+        verdicts, names = self.causes["verdict"], self.causes["cause"]
+        found = names[verdicts.isin(["explains", "entangled"])].tolist()
+        dismissed = names[verdicts.isin(["no", "slight"])].tolist()
+        if self.traced:
+            return either(found) if self.verdict == "entangled" else listed(found)
+        if self.verdict == "too few" and dismissed:
+            return f"unclear, but not {either(dismissed)}"
+        return _UNTRACED[self.verdict]
 
     def group_rows(self, position: int) -> NDArray[np.intp]:
         """The reviews in one row of `groups`, for `source_reviews(..., rows=)`."""

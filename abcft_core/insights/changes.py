@@ -8,10 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from abcft_core.data.dataset import Dataset
-from abcft_core.data.vocabulary import Id
+from abcft_core.data.vocabulary import Id, as_id
 from abcft_core.errors import AbcftError, NotEnoughDataError
 from abcft_core.insights.columns import Day, Period, as_day, need_dates
-from abcft_core.insights.evidence import compare_shares, is_finding
+from abcft_core.insights.evidence import NOTICEABLE, compare_shares, is_finding
 from abcft_core.insights.wording import positive_share
 from abcft_core.progress import Progress, silent
 from abcft_core.tools.measures import MIN_OPINIONS, controversy, popularity
@@ -26,6 +26,7 @@ class Changes:
     the aspect over all items, which tells an item's own move from the market's.
     """
 
+    item: str | None
     before: Period
     after: Period
     tested: int
@@ -78,10 +79,13 @@ def find_changes(
         table["all_items_difference"] = (popularity(*market[2:]) - popularity(*market[:2]))[aspects]
     at_least = np.maximum(comparison["difference_low"], -comparison["difference_high"])
     order = np.argsort(-at_least, kind="stable")
-    table = table.take(order[is_finding(comparison)[order]]).reset_index(drop=True)
+    moved = is_finding(comparison) & (np.abs(comparison["difference"]) >= NOTICEABLE)
+    table = table.take(order[moved[order]]).reset_index(drop=True)
     unit = "item-aspect pair" if item is None else "aspect"
     headline = _headline(data, before, after, len(items), unit, table)
-    return Changes(before, after, len(items), table, headline)
+    return Changes(
+        None if item is None else as_id(item), before, after, len(items), table, headline
+    )
 
 
 def _periods(
@@ -114,7 +118,7 @@ def _headline(
         )
     pairs = f"{counted(tested, unit)} with enough opinions"
     if table.empty:
-        return f"{periods}, none of the {pairs} moved by more than chance."
+        return f"{periods}, none of the {pairs} clearly moved."
     first, rose = table.iloc[0], int((table["difference"] > 0).sum())
     return (
         f"{periods}, {len(table):,} of the {pairs} really moved: {rose:,} up, "

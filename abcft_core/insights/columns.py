@@ -15,16 +15,16 @@ Day = date | np.datetime64 | str
 """What callers may pass for a day; text is written as 2024-03-31."""
 
 _COLUMNS = {
-    "date": "a date column",
-    "overall": "an overall rating column",
-    "segment": "a segment column, such as traveller type or city,",
-    "text": "a review text column",
+    "date": "date column",
+    "overall": "overall rating column",
+    "segment": "segment column, such as traveller type or city,",
+    "text": "review text column",
 }
 
 
 def unlock(column: str, view: str) -> str:
     """The sentence that says which column would unlock a view."""
-    return f"Add {_COLUMNS[column]} to the data to {view}."
+    return f"No {_COLUMNS[column]} is in use. Add or choose one to {view}."
 
 
 def need_dates(data: Dataset, view: str) -> NDArray[np.datetime64]:

@@ -19,8 +19,8 @@ OTHER_VALUES = "all rarer values"
 class Factor:
     """Opinions sorted into a few cells; `cells` is -1 where the factor is unknown.
 
-    Each row of `sides` is one way to set a run of cells against the rest. `labels` names a segment's
-    cells, and `days` holds the first and last day of each cell of time.
+    Each row of `sides` is one way to set a run of cells against the rest. `labels` names a
+    segment's cells, and `days` holds the first and last day of each cell of time.
     """
 
     kind: str

@@ -15,7 +15,12 @@ from abcft_core.insights.evidence import compare_shares, is_finding
 from abcft_core.insights.factors import segment_factor
 from abcft_core.insights.wording import percent
 from abcft_core.progress import Progress, silent
-from abcft_core.tools.clusters import distinct_patterns, emphasis_clusters, sentiment_clusters
+from abcft_core.tools.clusters import (
+    Clusters,
+    distinct_patterns,
+    emphasis_clusters,
+    sentiment_clusters,
+)
 from abcft_core.tools.kmeans import kmeans
 from abcft_core.tools.measures import MIN_OPINIONS
 from abcft_core.words import counted
@@ -108,10 +113,22 @@ def check_clusters(
             f"{percent(table['size'][real].sum() / len(values))} of the reviewers. "
             "Do not rely on the others."
         )
+    if real.any() and _one_ladder(clusters):
+        how = "how pleased they are" if kind == "sentiment" else "how many opinions they give"
+        headline += f" The clusters differ mainly in {how}, not in which aspects they single out."
     makeup = _makeup(data, rows, labels[which], len(table))
     return ClusterCheck(
         verdict, table, separation, max(chance), makeup, headline, _makeup_headline(data, makeup)
     )
+
+
+def _one_ladder(clusters: Clusters) -> bool:
+    """Whether the clusters are rungs on one scale, with all aspects rising together."""
+    sizes = clusters.profiles["size"].to_numpy()
+    means = clusters.profiles.drop(columns=["cluster", "size", "label"]).to_numpy()
+    gaps = means - sizes @ means / sizes.sum()
+    along, in_all = sizes @ gaps.mean(axis=1) ** 2, sizes @ (gaps**2).mean(axis=1)
+    return bool(means.shape[1] > 1 and along > 0.85 * in_all)
 
 
 def _overlap(

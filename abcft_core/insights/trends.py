@@ -12,7 +12,7 @@ from abcft_core.errors import NotEnoughDataError, check_choice
 from abcft_core.insights.candidates import Candidate
 from abcft_core.insights.cause_words import contrast
 from abcft_core.insights.columns import Period, need_dates
-from abcft_core.insights.evidence import popularity_columns
+from abcft_core.insights.evidence import NOTICEABLE, popularity_columns
 from abcft_core.insights.factors import time_factor
 from abcft_core.insights.wording import positive_share
 from abcft_core.tools.measures import controversy, controversy_interval
@@ -57,7 +57,8 @@ def trend(data: Dataset, aspect: Id, item: Id | None = None, every: str = "auto"
 
     time = Candidate.test(liked, time_factor(dates))
     time.q_value, turns = time.p_value, []
-    if time.significant and time.factor.days is not None:
+    levels = [group.positive / (group.positive + group.negative) for group in time.groups()]
+    if time.significant and np.ptp(levels) >= NOTICEABLE and time.factor.days is not None:
         turns = [pd.Timestamp(time.factor.days[group.cells[0], 0]) for group in time.groups()[1:]]
         headline = f"{subject} changed. {contrast(time)}"
     elif len(time.factor.sides):

@@ -1,5 +1,12 @@
 """The phrases that headlines share."""
 
+from collections.abc import Sequence
+
+
+def either(names: Sequence[str]) -> str:
+    """A, B or C."""
+    return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
 
 def percent(share: float) -> str:
     """A share that reads as 0% or 100% only when it is exactly that."""

@@ -57,18 +57,10 @@ def build_report(
     about = {
         "Data": [data.name, describe(data), *[SYNTHETIC] * data.synthetic],
         "Filters": [filters.describe(data), *passed],
-        "How the file was read": [*data.report.lines(), _cuts(data)],
+        "How the file was read": data.report.lines(),
         "Reviewer ids": ["Included." if reviewer_ids else "Left out."],
         "Digest of the data (SHA-256)": [data.digest],
     }
     opening += [section.blocks[0].sentence for section in sections.values() if section.key]
     described = filters.describe(data) if filters else ""
     return Report(title, scope, described, SYNTHETIC * data.synthetic, opening, sections, about)
-
-
-def _cuts(data: Dataset) -> str:
-    scale = data.scale
-    return (
-        f"On the scale {scale}, a rating above {scale.positive_above:g} counts as positive and one "
-        f"below {scale.negative_below:g} as negative. Only those are opinions."
-    )

@@ -10,7 +10,7 @@ from plotly.offline import get_plotlyjs
 
 from abcft_core.report.content import Report, Table
 
-MOST_ROWS, MOST_CHARACTERS = 15, 500
+MOST_ROWS, MOST_CHARACTERS = 15, 360
 _PERCENTAGES = ("popularity", "peer_popularity", "accuracy", "base_rate", "stability")
 _HEADINGS = {
     "popularity": "Positive share",

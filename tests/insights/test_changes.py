@@ -52,6 +52,14 @@ def test_a_trend_is_a_group_by(demo, truth, every, step):
     assert table["controversy"].between(table["controversy_low"], table["controversy_high"]).all()
 
 
+def test_a_sure_but_tiny_move_is_not_news():
+    at = np.arange(200_000)
+    data = one_item(at % 100 < 85 + (at >= 100_000), at // 1000)
+    course = trend(data, "Value")
+    assert course.p_value < 0.01 and course.turns == ()
+    assert find_changes(data).table.empty
+
+
 def test_a_trend_marks_only_a_real_turn():
     days = np.arange(200)
     assert trend(one_item(days < 100, days), "Value", "inn").turns == (pd.Timestamp("2022-04-11"),)

@@ -44,11 +44,17 @@ def test_a_stable_cut_of_independent_ratings_is_no_group():
     assert "segment column" in check.makeup_headline
 
 
+def test_degrees_of_one_mood_are_called_that():
+    mood = np.tile(np.linspace(0, 1, 300)[:, None], 6)
+    assert "how pleased" in check_clusters(reviewers(mood), "inn", k=2).headline
+    assert "how pleased" not in check_clusters(two_camps(), "inn", k=2).headline
+
+
 def test_a_few_reviewers_are_too_few():
     assert check_clusters(reviewers(np.full((12, 6), 0.5)), "inn").verdict == "too few"
 
 
-def test_the_generators_taste_groups_are_real_emphasis_clusters():
+def test_the_generators_taste_groups_beat_shuffled_emphasis():
     truth = ab.generate(top_item_share=0.2)
     data = ab.load(truth.reviews)
     item = data.items[int(data.reviews_per_item.argmax())]

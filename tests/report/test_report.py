@@ -43,7 +43,7 @@ def test_an_items_findings(demo, truth):
 def test_missing_columns_are_named(demo):
     for item in (None, demo.items[0]):
         page = to_html(build_report(bare(demo), item))
-        assert "Add an overall rating column" in page and "Add a date column" in page
+        assert "No overall rating column" in page and "No date column" in page
 
 
 @pytest.mark.parametrize("item", [None, "inn"])
