@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 from abcft_core.data.reading.layouts import Cells, Layout
 from abcft_core.data.reading.names import unique
 from abcft_core.data.reading.roles import Roles
-from abcft_core.data.reading.table import LeftOut, Table, counted, listed
+from abcft_core.data.reading.table import LeftOut, Table, quoted
 from abcft_core.data.report import ReadReport, Stray
 from abcft_core.data.scale import Scale
+from abcft_core.words import counted
 
 SUPERSEDED = "superseded by a later review"
 _MOST_STRAYS = 200
@@ -51,8 +52,8 @@ class Account:
     def roles(self, roles: Roles, layout: Layout) -> None:
         self.note(f"The layout is {layout.description}.")
         named = roles.names()
-        self.note(" ".join(f"{t}: {listed(named[r], 8)}." for r, t in _TITLES.items() if named[r]))
-        self.note(f"{counted(len(layout.aspects), 'aspect')}: {listed(layout.aspects)}.")
+        self.note(" ".join(f"{t}: {quoted(named[r], 8)}." for r, t in _TITLES.items() if named[r]))
+        self.note(f"{counted(len(layout.aspects), 'aspect')}: {quoted(layout.aspects)}.")
         taken = {name for names in named.values() for name in names}
         unused: dict[str, list[str]] = {}
         for column in self.table.columns:
@@ -61,7 +62,7 @@ class Account:
                 unused.setdefault(reason, []).append(column.name)
         for reason, names in unused.items():
             say = self.warn if "scale" in reason else self.note
-            say(f"Not used ({reason}): {listed(names)}.")
+            say(f"Not used ({reason}): {quoted(names)}.")
         if any("grade" in cells.column.numbers.kinds for cells in layout.cells):
             self.note(
                 "Words count as 1 (terrible), 2 (poor), 3 (average), 4 (good), 5 (excellent)."

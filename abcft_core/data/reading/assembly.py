@@ -19,11 +19,12 @@ from abcft_core.data.reading.names import Name, unique
 from abcft_core.data.reading.people import Ids, Survivors
 from abcft_core.data.reading.ratings import RatingReader
 from abcft_core.data.reading.roles import Roles
-from abcft_core.data.reading.table import Column, Index, Table, as_arrow, counted, listed
+from abcft_core.data.reading.table import Column, Index, Table, as_arrow, quoted
 from abcft_core.data.reading.tidying import check_rows_left
 from abcft_core.data.vocabulary import Vocabulary
 from abcft_core.errors import AbcftError
 from abcft_core.progress import Progress, silent
+from abcft_core.words import counted
 
 ONLY_ITEM = "all reviews"
 
@@ -111,7 +112,7 @@ def _roles(table: Table, mapping: Mapping) -> Roles:
         )
     if not roles["aspects"] and not roles["aspect_name"]:
         raise AbcftError(
-            f"No aspect column was found among {listed(table.names)}. An aspect column is named "
+            f"No aspect column was found among {quoted(table.names)}. An aspect column is named "
             "after what is rated, such as 'Service', and holds ratings such as 1 to 5 or words "
             "such as 'positive'. If there is one, name it with the aspects option."
         )
@@ -162,7 +163,7 @@ def _nobody(user: Column, roles: Roles, account: Account) -> NDArray[np.bool_]:
         return nobody
     placeholders, rounded = user.matches(people.PLACEHOLDER), user.matches(people.ROUNDED)
     if count := user.counts[placeholders].sum():
-        ids = listed(sorted(user.values.filter(placeholders & (user.counts > 0))), 5)
+        ids = quoted(sorted(user.values.filter(placeholders & (user.counts > 0))), 5)
         account.note(
             f"{counted(count, 'row')} with a placeholder id ({ids}): each is its own user."
         )
@@ -178,7 +179,7 @@ def _explain_people(found: Survivors, ids: Ids, roles: Roles, account: Account) 
     if not roles["item"]:
         if roles.mapping.item is None and (len(found.superseded) or len(found.shared)):
             raise AbcftError(
-                f"No column was found that says what was reviewed, among {listed(roles.table.names)}"
+                f"No column was found that says what was reviewed, among {quoted(roles.table.names)}"
                 ". Name it with the item option."
             )
         account.warn(f"There is no item column, so there is one item, {ONLY_ITEM!r}.")

@@ -10,8 +10,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from abcft_core.data.reading.cells import read_cell
+from abcft_core.data.reading.mapping import AmbiguousError
 from abcft_core.data.reading.table import Column
-from abcft_core.errors import AbcftError
 
 _MONTHS = {
     "jan": "january januar janvier janv enero ene gennaio janeiro januari",
@@ -144,9 +144,11 @@ def _day_and_month(
         # Nobody writes the month first with dots.
         dotted = not for_month and all(re.match(r"\d+\. ?\d+\.", each) for each in either)
         if len(either) and not dotted and min(for_day, for_month) >= 0.02 * max(for_day, for_month):
-            raise AbcftError(
+            raise AmbiguousError(
                 f"In column {written.name!r}, {str(either.min()).strip()!r} could have the day or "
-                "the month first. Say which with the day-first option."
+                "the month first. Say which with the day-first option.",
+                "day_first",
+                {"Day first": True, "Month first": False},
             )
         day_first = dotted or for_day >= for_month
     return (by_day, ", day first") if day_first else (by_month, ", month first")

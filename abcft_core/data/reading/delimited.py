@@ -18,9 +18,10 @@ import pyarrow.csv
 from abcft_core.data.reading.batches import Batch, Collector, named
 from abcft_core.data.reading.header import HEAD_ROWS, NO_REVIEWS, Header, find_header
 from abcft_core.data.reading.mapping import Mapping
-from abcft_core.data.reading.table import Column, Table, counted
+from abcft_core.data.reading.table import Column, Table
 from abcft_core.errors import AbcftError
 from abcft_core.progress import Progress
+from abcft_core.words import counted
 
 TRIPLE = r"[^,:]+:[^,]*:[+-]?\d(?:\.\d+)?"
 

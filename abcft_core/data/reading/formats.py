@@ -19,11 +19,12 @@ import pyarrow as pa
 from abcft_core.data.reading import limits
 from abcft_core.data.reading.batches import Batch, Collector, named
 from abcft_core.data.reading.header import HEAD_ROWS, find_header, role_count
-from abcft_core.data.reading.mapping import Mapping
+from abcft_core.data.reading.mapping import AmbiguousError, Mapping
 from abcft_core.data.reading.names import DATE, USER, Name
-from abcft_core.data.reading.table import Table, counted, listed
+from abcft_core.data.reading.table import Table, quoted
 from abcft_core.errors import AbcftError
 from abcft_core.progress import Progress
+from abcft_core.words import counted
 
 _BATCH_CELLS = 6_000_000
 _JSON_BATCH = 16 * limits.MEGABYTE
@@ -129,7 +130,11 @@ def choose_part(names: Sequence[str], wanted: str | int | None) -> str:
         if wanted == name or (wanted not in names and str(wanted) == str(position)):
             return name
     cause = "Several parts could hold the reviews" if wanted is None else f"There is no {wanted!r}"
-    raise AbcftError(f"{cause}. Choose one of {listed(names)} with the sheet option.")
+    raise AmbiguousError(
+        f"{cause}. Choose one of {quoted(names)} with the sheet option.",
+        "sheet",
+        {name: name for name in names},
+    )
 
 
 def read_json(path: Path, progress: Progress) -> Table:

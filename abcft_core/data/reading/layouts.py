@@ -14,8 +14,9 @@ from abcft_core.data.reading import limits
 from abcft_core.data.reading.delimited import TRIPLE
 from abcft_core.data.reading.names import OVERALL, RATING, Name, aspect_names
 from abcft_core.data.reading.roles import Roles
-from abcft_core.data.reading.table import Column, Index, Table, counted, listed, tally
+from abcft_core.data.reading.table import Column, Index, Table, quoted, tally
 from abcft_core.errors import AbcftError
+from abcft_core.words import counted
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,7 @@ def _mentions(
     if roles.mapping.aspects and "aspects" not in roles.given:
         chosen = list(dict.fromkeys(str(name).casefold() for name in roles.mapping.aspects))  # type: ignore[union-attr]
         if unknown := [name for name in chosen if name not in spellings]:
-            known = listed(texts[codes[0]] for codes in spellings.values())
+            known = quoted(texts[codes[0]] for codes in spellings.values())
             raise AbcftError(f"No row rates the aspect {unknown[0]!r}. Choose from {known}.")
     if not chosen:
         raise AbcftError(f"Column {label.name!r} names no aspect. Check the aspect-name option.")

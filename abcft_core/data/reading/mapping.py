@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from numbers import Integral
@@ -15,9 +16,18 @@ Columns = str | int | bool | Sequence[str | int] | None
 
 Pair = Sequence[float] | None
 
+
 ONE_COLUMN = ("user", "item_name", "overall", "date", "text", "review")
 ROLES = (*ONE_COLUMN, "item", "aspects", "segments", "aspect_name", "rating")
 FILE_OPTIONS = ("encoding", "delimiter", "sheet", "header")
+
+
+class AmbiguousError(AbcftError):
+    """A file that could be read in several ways: `choices` names the values `option` may take."""
+
+    def __init__(self, message: str, option: str = "", choices: dict[str, Any] | None = None):
+        super().__init__(message)
+        self.option, self.choices = option, choices or {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +83,14 @@ class Mapping:
     def scale_of(self, option: str) -> Scale | None:
         ends = getattr(self, option)
         return None if ends is None else Scale.between(*ends)
+
+
+def parse_pair(text: str) -> tuple[float, float]:
+    """Two numbers as they are typed: `1-5`, `1 to 5` or `-1..1`."""
+    number = r"\s*([+-]?\d+(?:\.\d+)?)\s*"
+    if not (found := re.fullmatch(rf"{number}(?:[-–,: ]|\.\.|to){number}", text)):
+        raise ValueError(f"give two numbers, such as 1-5, not {text!r}")
+    return float(found[1]), float(found[2])
 
 
 def _columns(role: str, value: Any) -> tuple[str | int, ...] | None:

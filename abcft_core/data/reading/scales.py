@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from abcft_core.data.reading.mapping import AmbiguousError
 from abcft_core.data.reading.table import Column
 from abcft_core.data.scale import Scale
 from abcft_core.errors import AbcftError
@@ -113,9 +114,11 @@ def guess_scale(columns: Sequence[Column], not_rated: Sequence[float], option: s
             f"is no usual scale. Give the lowest and highest rating with the {option} option."
         )
     if found[0] == 1 and found[1] > 7 and spread.between(0, 0):
-        raise AbcftError(
+        raise AmbiguousError(
             f"The ratings in {where} run from 0 to {found[1]:g}, so 0 could be the worst rating or "
-            f'"not rated". Set the {option} option to 0-{found[1]:g} or to 1-{found[1]:g}.'
+            f'"not rated". Set the {option} option to 0-{found[1]:g} or to 1-{found[1]:g}.',
+            option.replace("-", "_"),
+            {"0 is the worst rating": (0, found[1]), "0 means not rated": (1, found[1])},
         )
     return Scale.between(*found)
 

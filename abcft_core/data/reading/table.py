@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from abcft_core.data.reading.cells import Numbers, Profile
 from abcft_core.data.reading.names import Name
 from abcft_core.errors import AbcftError
+from abcft_core.words import listed
 
 Index = NDArray[np.integer]
 
@@ -115,7 +116,7 @@ class Table:
     def column(self, wanted: str | int) -> Column:
         if (found := self.find(wanted)) is None:
             raise AbcftError(
-                f"There is no column {wanted!r}. Choose from {listed(self.names)}, "
+                f"There is no column {wanted!r}. Choose from {quoted(self.names)}, "
                 f"or give a position from 0 to {len(self.columns) - 1}."
             )
         return found
@@ -155,11 +156,5 @@ def as_arrow(text: pl.Series) -> pa.Array:
     return text.rechunk().to_arrow().cast(pa.large_string())
 
 
-def listed(names: Iterable[str], most: int = 20) -> str:
-    names = list(names)
-    shown = ", ".join(repr(name[:60]) for name in names[:most])
-    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def quoted(names: Iterable[str], most: int = 20) -> str:
+    return listed([repr(name[:60]) for name in names], most)
