@@ -5,10 +5,14 @@ import sys
 import click
 
 from abcft_core.commands import datasets, insights, recommend, serve, tools
+from abcft_core.commands.output import print_notes
 from abcft_core.errors import AbcftError
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.group(
+    result_callback=print_notes,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
 @click.version_option(package_name="abcft")
 def cli() -> None:
     """Explore reviews rated by aspect. Wherever a FILE is asked for, `demo` is the bundled data."""

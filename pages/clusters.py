@@ -4,10 +4,12 @@ import streamlit as st
 
 import abcft_core as ab
 from abcft_core.charts.clusters import MOST_POINTS, cluster_scatter
+from abcft_core.charts.insights import makeup_chart, stability_chart
 from abcft_core.tools import headlines
-from abcft_core.tools.clusters import member_reviews
-from pages.shared import page, pickers, text
-from pages.shared.cache import remember_large
+from abcft_core.tools.clusters import member_rows
+from abcft_core.tools.reviews import review_table
+from pages.shared import evidence, page, pickers, text
+from pages.shared.cache import remember, remember_large
 from pages.shared.charts import chart
 from pages.shared.tables import table
 
@@ -22,31 +24,73 @@ clusters = remember_large(cluster, data, item, k)
 text.answer(headlines.clusters(data, item, clusters))
 
 
-def show_members(number: int) -> None:
+def open_cluster(number: int, **query: object) -> None:
     st.session_state["cluster"] = number
+    evidence.ask(item=item, rows=member_rows(data, item, clusters, number), **query)
 
 
-chart(cluster_scatter(clusters), "clusters", show_members)
+def members() -> None:
+    table(data, clusters.profiles, "cluster_profiles", on_click=open_cluster)
+    labels = clusters.profiles["label"]
+    number = st.selectbox(
+        "Members of", labels.index, format_func=lambda n: f"Cluster {n}: {labels[n]}", key="cluster"
+    )
+    reviews = review_table(data, member_rows(data, item, clusters, number))
+    table(data, reviews, "cluster_members", hide=["item"], ratings=True)
+
+
+def stability() -> None:
+    chart(stability_chart(check), "stability", open_cluster)
+    table(data, check.table, "cluster_stability", percent=["stability"], on_click=open_cluster)
+
+
+def makeup() -> None:
+    text.plain(check.makeup_headline)
+    rows = check.makeup
+    if rows.empty:
+        return
+
+    def open_part(row: int) -> None:
+        segments = {rows["segment"][row]: rows["value"][row]}
+        open_cluster(
+            rows["cluster"][row],
+            segments=segments
+            if rows["value"][row] in data.segment(rows["segment"][row]).values
+            else None,
+        )
+
+    segment = st.selectbox("Segment", rows.sort_values("q_value")["segment"].unique())
+    chart(makeup_chart(check, segment), "makeup", open_part)
+    table(
+        data,
+        rows,
+        "cluster_makeup",
+        hide=["q_value"],
+        percent=["share_elsewhere"],
+        on_click=open_part,
+    )
+
+
+chart(cluster_scatter(clusters), "clusters", open_cluster)
 st.caption(
     "A mark stands for all the users with one pattern of opinions, and its area is their number. "
     + f"The {MOST_POINTS} most common patterns are drawn. " * (len(clusters.points) > MOST_POINTS)
-    + "Click one to list its cluster's members."
+    + "Click one to read its cluster's reviews."
 )
-text.heading("Profiles")
-table(data, clusters.profiles, "cluster_profiles", on_click=show_members)
-
-text.heading("Members")
-labels = clusters.profiles["label"]
-number = st.selectbox(
-    "Cluster", labels.index, format_func=lambda n: f"{n}: {labels[n]}", key="cluster"
-)
-members = member_reviews(data, item, clusters, number)
-table(data, members, "cluster_members", hide=["item"], ratings=True)
+text.heading("Are the clusters real?")
+check = remember(ab.check_clusters, data, item, kind, len(clusters.profiles))
+text.answer(check.headline)
+details = {"members": "Profiles and members", "stability": "Stability", "makeup": "Who is in them"}
+{"members": members, "stability": stability, "makeup": makeup}[pickers.view(details, "detail")]()
 text.method(
     r"""
 k-means on each reviewer's sentiments $s$ (ClSent), or on $|s|$, where praise and complaint count
 alike (ClEmp, Eq. 11). The profiles give each cluster's mean. *auto* takes the k after which more
 clusters add little. The plot shows the two directions in which reviewers differ most (principal
 components), so clusters that overlap here may be apart in another direction.
+
+k-means cuts any data into k parts. A cluster counts as real only if it comes back when the
+reviewers are resampled and clustered afresh, and if the clusters separate better than they do
+once each aspect's ratings are shuffled.
 """
 )

@@ -6,7 +6,7 @@ import abcft_core as ab
 from abcft_core.charts.users import accuracy_bars, accuracy_lines
 from abcft_core.tools import headlines
 from abcft_core.tools.positive_users import accuracy_table, rated_positive_users
-from pages.shared import page, pickers, text
+from pages.shared import evidence, page, pickers, text
 from pages.shared.cache import remember
 from pages.shared.charts import MOST_ROWS, chart
 from pages.shared.tables import table
@@ -34,14 +34,18 @@ def hypothesis(data: ab.Dataset) -> None:
     results = remember(ab.accuracy_by_n, data)
     result = results[st.select_slider("Most positive users per item (n)", list(results), 10)]
     text.answer(headlines.hypothesis(data, result))
+
+    def open_aspect(row: int) -> None:
+        evidence.ask(aspect=result.by_aspect["aspect"][row])
+
     if not headlines.why_untestable(data, results[1]):
         left, right = st.columns(2)
         with left:
             chart(accuracy_lines(results.values()), "by_n")
             table(data, accuracy_table(results.values()), "accuracy_by_n")
         with right:
-            chart(accuracy_bars(result.by_aspect.head(MOST_ROWS)), "by_aspect")
-            table(data, result.by_aspect, "accuracy_by_aspect")
+            chart(accuracy_bars(result.by_aspect.head(MOST_ROWS)), "by_aspect", open_aspect)
+            table(data, result.by_aspect, "accuracy_by_aspect", on_click=open_aspect)
     text.method(
         """
 For each item and aspect (a *cell*), hide the aspect and take the n most positive users on the

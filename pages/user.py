@@ -5,7 +5,7 @@ import streamlit as st
 import abcft_core as ab
 from abcft_core.charts.users import emphasis_bars
 from abcft_core.tools import headlines
-from pages.shared import navigation, page, pickers, text
+from pages.shared import evidence, navigation, page, pickers, text
 from pages.shared.cache import remember
 from pages.shared.charts import MOST_ROWS, chart
 from pages.shared.tables import table
@@ -14,12 +14,18 @@ from pages.shared.tables import table
 def cares(data: ab.Dataset, user: str) -> None:
     emphasis, average = ab.aspect_emphasis(data, user), remember(ab.average_emphasis, data)
     text.answer(headlines.emphasis(user, emphasis, average))
+
+    def open_aspect(row: int) -> None:
+        evidence.ask(user=user, aspect=emphasis["aspect"][row])
+
     left, right = st.columns([3, 2])
     with left:
-        chart(emphasis_bars(emphasis.head(MOST_ROWS), average), "emphasis")
+        chart(emphasis_bars(emphasis.head(MOST_ROWS), average), "emphasis", open_aspect)
     with right:
         compared = emphasis.assign(average=average[emphasis["aspect"]].to_numpy())
-        table(data, compared, "emphasis", hide=["reviews"], percent=["average"])
+        table(
+            data, compared, "emphasis", hide=["reviews"], percent=["average"], on_click=open_aspect
+        )
     text.heading("Their reviews")
     table(data, ab.user_reviews(data, user), "user_reviews", hide=["user"], ratings=True)
 
@@ -28,7 +34,12 @@ def to_show(data: ab.Dataset, user: str) -> None:
     item = pickers.item(data)
     aspects = ab.top_aspects(data, user, item)
     text.answer(headlines.top_aspect(data, user, item, aspects))
-    table(data, aspects, "top_aspects")
+    table(
+        data,
+        aspects,
+        "top_aspects",
+        on_click=lambda row: evidence.ask(item=item, aspect=aspects["aspect"][row]),
+    )
 
 
 data = page.start("What does this user care about?", "User: emphasis ranking")

@@ -33,7 +33,7 @@ def cluster_scatter(clusters: Clusters) -> go.Figure:
                     "line": {"width": 0},
                 },
                 "customdata": [[number, counted(size, "user")] for size in users[own]],
-                "hovertemplate": f"%{{customdata[1]}} in cluster {number}<br>{label}<extra></extra>",
+                "hovertemplate": f"%{{customdata[1]}}<br>{label}<extra>{number}</extra>",
             }
         )
     across, up = (

@@ -11,7 +11,7 @@ from abcft_core.data.dataset import Dataset
 from abcft_core.tools.measures import MIN_OPINIONS, popularity, share
 
 
-def controversy_bars(scores: pd.DataFrame, labels: Sequence[str]) -> go.Figure:
+def controversy_bars(scores: pd.DataFrame, labels: Sequence[str], longest: int = 24) -> go.Figure:
     """A bar per row of `aspect_scores`, with its 95% interval; faint on few opinions."""
     value, positive, negative, low, high = (
         scores[name].to_numpy()
@@ -27,7 +27,7 @@ def controversy_bars(scores: pd.DataFrame, labels: Sequence[str]) -> go.Figure:
     bars["marker"]["opacity"] = np.where(positive + negative < MIN_OPINIONS, theme.FAINT, 1)
     bars["error_x"] = {"array": high - value, "arrayminus": value - low, "color": theme.ACCENT}
     axis = {"title": {"text": "Controversy (1 = an even split)"}, "range": [0, 1.02]}
-    return theme.row_chart([bars], labels, xaxis=axis)
+    return theme.row_chart([bars], labels, longest, xaxis=axis)
 
 
 def split_bars(counts: pd.DataFrame, labels: Sequence[str]) -> go.Figure:

@@ -55,7 +55,7 @@ def figure(traces: Sequence[dict[str, Any]], height: int = 360, **layout: Any) -
     """A figure from plain trace dicts. Fonts and backgrounds are left to the page's theme."""
     frame: dict[str, Any] = {
         "height": height,
-        "margin": {"l": 8, "r": 16, "t": 32, "b": 8},
+        "margin": {"l": 8, "r": 16, "t": 40, "b": 8},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         "showlegend": False,
         "dragmode": False,

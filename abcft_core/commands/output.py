@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any
@@ -38,8 +39,13 @@ def prints_table(command: Callable[..., pd.DataFrame]) -> Callable[..., None]:
 
 
 def note(sentence: str) -> None:
-    """Say something beside the result, where it does not end up in a piped CSV or JSON."""
-    click.echo(sentence, err=True)
+    """Say something after the result, on stderr. A command that fails says only why."""
+    click.get_current_context().meta.setdefault("notes", []).append(sentence)
+
+
+def print_notes(_result: object) -> None:
+    for sentence in click.get_current_context().meta.get("notes", ()):
+        click.echo(re.sub(_CONTROL_CHARACTERS, " ", sentence), err=True)
 
 
 def _as_table(frame: pd.DataFrame) -> str:

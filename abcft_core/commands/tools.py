@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import abcft_core as ab
+from abcft_core.commands.filters import filters_data
 from abcft_core.commands.output import note, prints_table
 from abcft_core.commands.source import reads_data
 
@@ -26,7 +27,7 @@ def tool(*options: Callable[[Any], Any]) -> Callable[[Callable[..., pd.DataFrame
     """Make a function of a data set and these options a subcommand that prints its table."""
 
     def register(function: Callable[..., pd.DataFrame]) -> click.Command:
-        run = reads_data(prints_table(function))
+        run = reads_data(filters_data(prints_table(function)))
         for option in reversed(options):
             run = option(run)
         COMMANDS.append(click.command()(run))

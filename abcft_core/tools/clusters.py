@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from abcft_core.data.dataset import Dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.tools.kmeans import kmeans
-from abcft_core.tools.reviews import review_table
 from abcft_core.words import listed
 
 # 3^19 times any number of reviews still fits in 64 bits.
@@ -45,10 +44,9 @@ def emphasis_clusters(data: Dataset, item: Id, k: int | str = 5, seed: int = 0) 
     return _cluster(data, rows, np.abs(data.sentiments[rows]), k, seed, describe_emphasis)
 
 
-def member_reviews(data: Dataset, item: Id, clusters: Clusters, cluster: int) -> pd.DataFrame:
-    """What the members of one of an item's clusters wrote about it."""
-    rows = data.item_rows(item).start + np.flatnonzero(clusters.members["cluster"] == cluster)
-    return review_table(data, rows)
+def member_rows(data: Dataset, item: Id, clusters: Clusters, cluster: int) -> NDArray[np.intp]:
+    """The rows of the data that hold the reviews in one of an item's clusters."""
+    return data.item_rows(item).start + np.flatnonzero(clusters.members["cluster"] == cluster)
 
 
 def distinct_patterns(values: NDArray[np.int8]) -> tuple[NDArray[np.int8], NDArray[np.intp]]:

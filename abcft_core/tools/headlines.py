@@ -94,7 +94,7 @@ def why_untestable(data: Dataset, result: LeaveOneOut) -> str:
     if result.cells < MIN_OPINIONS:
         return f"Only {counted(result.cells, 'item-aspect pair')} can be tested, too few to judge."
     if data.reviews_per_item.max() <= result.n:
-        return f"No item has more than {counted(result.n, 'reviewer')}, so its top {result.n} is everyone."
+        return f"Every item’s top {result.n} is all its reviewers, so there is nothing to test."
     return ""
 
 

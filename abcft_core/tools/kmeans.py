@@ -5,10 +5,13 @@ its time setting each one up. Here a restart is one more row in the same array o
 """
 
 from dataclasses import dataclass
+from functools import cache
+from threading import Lock
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from abcft_core.errors import AbcftError, check_count
 
@@ -18,6 +21,8 @@ _MOST_RESTARTS, _FEWEST_RESTARTS = 256, 4
 _DISTANCES_PER_STEP = 200_000
 _MOST_STEPS = 100
 _TOLERANCE = 1e-4
+_LOCK = Lock()
+_thread_pools = cache(ThreadpoolController)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +54,19 @@ def kmeans(points: np.ndarray, weights: np.ndarray, k: int | str = 5, seed: int 
     )
     x, w = points.astype(np.float32), weights.astype(np.float32)
     rng = np.random.default_rng(seed)
-    centres = _seed_centres(rng, x, w, int(k), restarts)
-    # Centres that start on the lattice of sentiments tend to stay there: loosen every other start.
+    # The products are small: on a busy machine, BLAS threads would mostly wait for each other.
+    with _LOCK, _thread_pools().limit(limits=1, user_api="blas"):
+        centres = _seed_centres(rng, x, w, int(k), restarts)
+        _loosen(rng, centres[:, 1::2], x, w)
+        labels = _lloyd(x, w, centres)
+    return _partition(points, weights, labels)
+
+
+def _loosen(rng: Generator, centres: np.ndarray, x: np.ndarray, w: np.ndarray) -> None:
+    """Shift centres off the lattice of sentiments, where they would tend to stay."""
     mean = w @ x / w.sum()
     spread = np.sqrt(w @ np.square(x - mean) / w.sum())
-    loose = centres[:, 1::2]
-    loose[:] = (loose + mean + spread * rng.standard_normal(loose.shape) / 2) / 2
-    return _partition(points, weights, _lloyd(x, w, centres))
+    centres[:] = (centres + mean + spread * rng.standard_normal(centres.shape) / 2) / 2
 
 
 def _relative_distances(centres: np.ndarray, x: np.ndarray) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from inspect import signature
 from threading import Lock
 from time import monotonic
@@ -21,6 +21,12 @@ class _Slot:
     lock: Lock = field(default_factory=Lock)
     result: list[Any] = field(default_factory=list)
 
+    def fill(self, work: Callable[[], object]) -> None:
+        """Do the work unless it is done; a second visitor waits for the first."""
+        with self.lock:
+            if not self.result:
+                self.result.append(work())
+
 
 class Cache:
     """Remembers up to `entries` results. Streamlit's caches cannot draw a progress bar."""
@@ -36,19 +42,29 @@ class Cache:
 
         `work` must come from an imported module, and callers must not change the result.
         """
-        # The name is no part of the digest, and a result may repeat it.
-        key = (work, data.digest, data.name, args, tuple(sorted(options.items())))
-        with self._lock:
-            slot = self._slot(key)
+        slot = self._find(work, data, args, options)
         # Always one element, so that what follows keeps its place whether or not there was work.
         place = st.empty()
         if not slot.result:
-            with place.container(), st.spinner("Working…"), slot.lock:
-                if not slot.result:
-                    bar = {"progress": _bar()} if "progress" in signature(work).parameters else {}
-                    slot.result.append(work(data, *args, **options, **bar))
+            with place.container(), st.spinner("Working…"):
+                bar = {"progress": _bar()} if "progress" in signature(work).parameters else {}
+                slot.fill(partial(work, data, *args, **options, **bar))
             place.empty()
         return slot.result[0]
+
+    def unseen(
+        self, work: Callable[..., Result], data: ab.Dataset, *args: Hashable, **options: Hashable
+    ) -> Result:
+        """The same without drawing anything, as a download needs."""
+        slot = self._find(work, data, args, options)
+        slot.fill(partial(work, data, *args, **options))
+        return slot.result[0]
+
+    def _find(self, work: Hashable, data: ab.Dataset, args: Hashable, options: dict) -> _Slot:
+        # A result may repeat the name or how the file was read, which the digest leaves out.
+        source = (data.digest, data.name, *data.report.lines())
+        with self._lock:
+            return self._slot((work, source, args, tuple(sorted(options.items()))))
 
 
 def _bar() -> Callable[[float, str], None]:

@@ -13,9 +13,9 @@ def chart(figure: go.Figure, key: str, on_click: Callable[[int], object] | None 
     """`on_click` gets the first `customdata` value of the clicked mark: its row in the table."""
     config = {"displayModeBar": False}
     if on_click is None:
-        st.plotly_chart(figure, key=key, config=config)
+        st.plotly_chart(figure, key=f"chart_{key}", config=config)
         return
-    key = fresh_key(key)
+    key = fresh_key(f"chart_{key}")
 
     def clicked() -> None:
         for point in st.session_state[key].selection.points[:1]:

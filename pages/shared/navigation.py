@@ -13,6 +13,7 @@ import streamlit as st
 PAGES = {
     "overview": ("Overview", "dashboard"),
     "controversy": ("Controversy", "call_split"),
+    "scorecard": ("Item scorecard", "fact_check"),
     "positive_users": ("Most positive users", "favorite"),
     "neighbors": ("Neighbours and opponents", "group"),
     "clusters": ("Clusters", "bubble_chart"),
@@ -20,7 +21,7 @@ PAGES = {
     "data": ("Data", "upload_file"),
 }
 _FOLDER = Path(__file__).resolve().parent.parent
-_PAGE_ONLY = ("view", "detail")
+_PAGE_ONLY = ("view", "detail", "cause", "split")
 
 Choice = str | Sequence[str] | None
 

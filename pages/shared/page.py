@@ -6,16 +6,21 @@ from pathlib import Path
 import streamlit as st
 
 import abcft_core as ab
-from pages.shared import navigation, sources, text
+from pages.shared import evidence, filtering, navigation, sources, text
 
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
 
 
 def start(question: str, subtitle: str) -> ab.Dataset:
-    """Draw the sidebar and the title, and return the data that the analyst is looking at.
+    """Draw the sidebar and the title, and return the reviews that pass the analyst's filters.
 
     Each page calls this itself: a deep link into a fresh server runs without `dashboard.py`.
     """
+    return narrow(frame(question, subtitle))
+
+
+def frame(question: str, subtitle: str) -> ab.Dataset:
+    """The first half of `start`, for a page that needs the whole data set."""
     navigation.register()
     st.set_page_config(f"{question} · ABCFT", ":material/call_split:", layout="wide")
     st.html(_STYLE)
@@ -28,4 +33,11 @@ def start(question: str, subtitle: str) -> ab.Dataset:
     st.title(question, anchor=False)
     badge = '<span class="badge">Synthetic data: hotels and guests are invented</span>'
     st.html(f'<span class="caption">{escape(subtitle)}</span> {badge * data.synthetic}')
+    return data
+
+
+def narrow(whole: ab.Dataset) -> ab.Dataset:
+    """The second half of `start`."""
+    data = filtering.apply(whole)
+    evidence.open_if_asked(data)
     return data

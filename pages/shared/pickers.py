@@ -1,6 +1,9 @@
 """Choosing an item, a user, an aspect or a view. The choice is kept in the URL."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from datetime import date
+from typing import Any
 
 import streamlit as st
 
@@ -11,6 +14,7 @@ from pages.shared import navigation, text
 from pages.shared.cache import remember
 
 _SHOWN = 50
+_DAYS = date(1900, 1, 1), date(2200, 1, 1)
 
 
 def item(data: ab.Dataset) -> str:
@@ -32,7 +36,7 @@ def aspect(data: ab.Dataset, start: str | None = None) -> str:
     current = navigation.chosen("aspect")
     if current not in data.aspects:
         current = start or remember(aspect_totals, data)["aspect"][0]
-    st.selectbox("Aspect", data.aspects, **_following("aspect", current))
+    st.selectbox("Aspect", data.aspects, **following("aspect", current))
     return str(current)
 
 
@@ -46,16 +50,56 @@ def view(views: Mapping[str, str], name: str = "view") -> str:
         format_func=views.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **_following(name, current),
+        **following(name, current),
     )
     return str(current)
 
 
-def _following(name: str, current: str | None) -> dict:
+def items(
+    data: ab.Dataset, name: str, label: str, placeholder: str, stacked: bool = False
+) -> list[str]:
+    """Any number of items, kept in the URL parameter `name`."""
+    current = list(dict.fromkeys(id for id in st.query_params.get_all(name) if id in data.items))
+    list_place, search_place = (st.container(), st.container()) if stacked else st.columns([3, 2])
+    query = search_place.text_input(
+        "Narrow the list of items", key=f"search_{name}", type="search", live=True
+    )
+    options = list(
+        dict.fromkeys([*current, *remember(most_reviewed, data, "item", _SHOWN, query).index])
+    )
+    labels = dict(zip(options, data.items.labels(options), strict=True))
+    list_place.multiselect(
+        label,
+        options,
+        format_func=labels.__getitem__,
+        placeholder=placeholder,
+        **following(name, current),
+    )
+    return current
+
+
+def day(name: str, label: str) -> date | None:
+    """A day or none, kept in the URL parameter `name`."""
+    current = None
+    with suppress(ValueError):
+        current = min(max(date.fromisoformat(navigation.chosen(name) or ""), _DAYS[0]), _DAYS[1])
+    st.date_input(label, None, *_DAYS, format="YYYY-MM-DD", **following(name, current))
+    return current
+
+
+def following(name: str, current: object, default: object = None) -> dict[str, Any]:
     """The arguments that make a widget show `current` and write its changes to the URL."""
     key = f"pick_{name}"
     st.session_state[key] = current
-    return {"key": key, "on_change": lambda: navigation.choose(**{name: st.session_state[key]})}
+
+    def write() -> None:
+        value = st.session_state[key]
+        shown = (
+            value if isinstance(value, list) else None if value in (None, default) else str(value)
+        )
+        navigation.choose(**{name: shown})
+
+    return {"key": key, "on_change": write}
 
 
 def _subject(data: ab.Dataset, kind: str, name: str, label: str, start: str) -> str:
@@ -92,7 +136,7 @@ def _subject(data: ab.Dataset, kind: str, name: str, label: str, start: str) -> 
             label,
             list(options),
             format_func=lambda id: f"{labels[id]}  ·  {counted(options[id], 'review')}",
-            **_following(name, current),
+            **following(name, current),
         )
         if wanted is not None and not known:
             text.caption(f"{wanted} is not among these reviews; showing {labels[current]}.")

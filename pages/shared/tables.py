@@ -43,6 +43,14 @@ def table(
     if "item" in shown and data.items.names is not None:
         shown["item"] = data.items.labels(shown["item"])
     rated = [name for name in rating_columns(data) if name in shown] if ratings else []
+    shares = [
+        name
+        for name in shown.columns
+        if name in percent or (name in _SHARES and name not in data.aspects)
+    ]
+    for name in shown.select_dtypes(float).columns.difference(rated):
+        # Rounded here, since the grid's own percent format cuts digits off; 0 mends "-0.00".
+        shown[name] = ((100 * shown[name]).round(1) if name in shares else shown[name].round(2)) + 0
     widget = fresh_key(key)
 
     def clicked() -> None:
@@ -62,7 +70,7 @@ def table(
         key=widget,
         hide_index=True,
         placeholder="–",
-        column_config={name: _column(data, shown[name], percent, rated) for name in shown.columns},
+        column_config={name: _column(data, shown[name], shares, rated) for name in shown.columns},
         on_select=on_select,
         selection_mode="single-cell",
     )
@@ -99,8 +107,8 @@ def _column(data: ab.Dataset, values: pd.Series, percent: Sequence[str], rated: 
         return st.column_config.Column(label, width="large" if name == "text" else None)
     if name in rated or name == "overall":
         return st.column_config.NumberColumn(label, format="%.4g")
-    if name in percent or (name in _SHARES and name not in data.aspects):
-        return st.column_config.NumberColumn(label, format="percent", step=0.001)
+    if name in percent:
+        return st.column_config.NumberColumn(label, format="%.1f%%")
     return st.column_config.NumberColumn(
         label, format="%.2f" if values.dtype.kind == "f" else "%,d"
     )

@@ -1,4 +1,4 @@
-"""Sentences that may hold users' text. Streamlit's own text elements would render it as Markdown."""
+"""Sentences that may hold users' text, which Streamlit's own elements would render as Markdown."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +20,11 @@ def heading(words: str) -> None:
 
 def plain(sentence: str) -> None:
     _show("", sentence)
+
+
+def label(words: str) -> None:
+    """Stands in for the label of a widget that is named by users' text."""
+    _show("label", words)
 
 
 def caption(sentence: str) -> None:

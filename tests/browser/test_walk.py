@@ -1,0 +1,136 @@
+"""The dashboard in Chromium, as an analyst uses it."""
+
+import csv
+import http.client
+import re
+import sys
+from urllib.parse import parse_qs, quote, urlparse
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from abcft_core.paths import DASHBOARD
+from benchmarks.driving import serving, settle
+from pages.shared.navigation import PAGES
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """Started the plain Streamlit way, from a folder whose own settings are unsafe."""
+    folder = tmp_path_factory.mktemp("elsewhere")
+    (folder / ".streamlit").mkdir()
+    (folder / ".streamlit/config.toml").write_text('[server]\nallowedHosts = ["*"]\n')
+    command = [sys.executable, "-m", "streamlit", "run", DASHBOARD]
+    with serving(command, folder, {"ABCFT_HOME": str(folder)}) as server:
+        yield server
+    assert "Traceback" not in server.log.read_text()
+
+
+def chosen(page):
+    return {name: values[0] for name, values in parse_qs(urlparse(page.url).query).items()}
+
+
+def click_mark(page, chart, selector=".point path"):
+    box = page.locator(f'[class*="st-key-chart_{chart}"] {selector}').first.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=50)
+
+
+def click_first_cell(page):
+    page.get_by_test_id("stDataFrame").first.click(position={"x": 30, "y": 50}, delay=50)
+
+
+def test_a_deep_link_as_first_request_then_every_page(server, visit, truth):
+    planted = truth.planted[0]
+    page = visit(f"{server.url}/controversy?item={quote(planted.item)}&aspect={planted.aspect}")
+    expect(page.locator(".answer").first).to_contain_text(planted.item)
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    titles = set()
+    for name, (title, _) in PAGES.items():
+        page.get_by_test_id("stSidebar").get_by_role("link", name=title).last.click()
+        page.wait_for_url(re.compile(rf"/{name.replace('overview', '')}\?"))
+        settle(page)
+        titles.add(page.locator("h1").inner_text())
+        assert not page.get_by_test_id("stException").count()
+        assert (chosen(page)["item"], chosen(page)["aspect"]) == (planted.item, planted.aspect)
+    assert len(titles) == len(PAGES)
+    assert all(url.startswith((server.url, "data:", "blob:")) for url in requests)
+
+
+def test_bars_and_rows_lead_on_and_back_leads_back(server, visit):
+    page = visit(f"{server.url}/controversy?view=aspect&aspect=Service")
+    click_mark(page, "items")
+    expect(page.locator(".answer").first).to_contain_text("Service splits the reviewers of")
+    item = chosen(page)["item"]
+    expect(page.locator(".side.negative")).to_contain_text("Against")
+    settle(page)
+    click_first_cell(page)
+    expect(page.locator("h1")).to_have_text("What does this user care about?")
+    expect(page.locator(".answer")).to_contain_text(chosen(page)["user"])
+    page.go_back()
+    expect(page.locator(".answer").first).to_contain_text(item)
+    page.go_back()
+    expect(page.locator(".answer").first).to_contain_text("Of the items listed")
+
+
+def test_a_cell_opens_its_reviews_every_time(server, visit):
+    page = visit(server.url)
+    for _ in range(2):
+        click_mark(page, "heatmap", ".textpoint text")
+        expect(page.get_by_role("dialog")).to_contain_text(re.compile(r"\d+ reviews on Value at"))
+        settle(page)
+        page.keyboard.press("Escape")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+    click_mark(page, "heatmap", ".textpoint text")
+    page.get_by_role("link", name="Its scorecard", exact=True).click()
+    expect(page.locator(".answer")).to_contain_text("all other items")
+
+
+def test_a_filter_goes_to_the_url_and_into_the_report(server, visit):
+    page = visit(server.url)
+    page.get_by_test_id("stSidebar").get_by_text("Filters").click()
+    page.get_by_label("Reviews per item, at least").fill("100")
+    page.keyboard.press("Enter")
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("items with at least 100 reviews")
+    page.reload()
+    expect(page.get_by_test_id("stSidebar")).to_contain_text("items with at least 100 reviews")
+    settle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Report").click()
+    report = download.value.path().read_text()
+    assert "items with at least 100 reviews" in report
+    assert not re.search(r"guest\d{4}", report)
+
+
+def test_ids_show_as_typed_and_download_as_text(serve, visit, tmp_path):
+    ids = ["![x](y)", "<b>Kim</b>", "=1+1"]
+    rows = [f"{user},{item},5,1" for user in ids for item in ids]
+    (tmp_path / "ids.csv").write_text("\n".join(["user,item,Value,<i>Rooms</i>", *rows]))
+    page = visit(f"{serve('ids.csv').url}/neighbors?user={quote(ids[0])}")
+    expect(page.locator(".answer")).to_contain_text("<b>Kim</b> thinks most like ![x](y)")
+    expect(page.locator(".ytick text").first).to_have_text("<b>Kim</b>")
+    assert not page.locator("img[src='y']").count()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    lines = download.value.path().read_text("utf-8-sig").splitlines()
+    assert [row["user"] for row in csv.DictReader(lines)] == ["<b>Kim</b>", "'=1+1"]
+
+
+@pytest.mark.parametrize(("host", "status"), [("localhost", 101), ("reviews.example", 403)])
+def test_it_listens_on_loopback_and_talks_only_to_local_names(server, host, status):
+    sockets = psutil.Process(server.process.pid).net_connections()
+    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)
+    headers = {
+        "Host": f"{host}:{server.port}",
+        "Connection": "Upgrade",
+        "Upgrade": "websocket",
+        "Sec-WebSocket-Version": "13",
+        "Sec-WebSocket-Key": "MDEyMzQ1Njc4OWFiY2RlZg==",
+    }
+    connection.request("GET", "/_stcore/stream", headers=headers)
+    assert connection.getresponse().status == status
+    connection.close()
