@@ -1,5 +1,6 @@
 from .data.dataset import Dataset as Dataset
 from .data.demo import load_demo as load_demo
+from .data.library import Library as Library
 from .data.loading import load as load
 from .data.scale import Scale as Scale
 from .data.synthetic import generate as generate

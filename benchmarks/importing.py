@@ -1,10 +1,78 @@
-"""From a file to a data set that is ready for questions, against pandas; and reopening it."""
+"""From a file to a data set that is ready for questions, against pandas; and reopening it.
 
+Each contestant runs in a process of its own, so that its peak memory is its own.
+"""
+
+import os
+import sys
+from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
+
+import abcft_core as ab
+from benchmarks.datasets import FOLDER
+from benchmarks.timing import duration, in_new_process, once, print_table, size
 
 
 def parse_with_pandas(path: Path) -> pd.DataFrame:
     """The user and the item are the first two columns of every benchmark file."""
     return pd.read_csv(path, dtype=dict.fromkeys(pd.read_csv(path, nrows=0).columns[:2], str))
+
+
+def ready_with_pandas(path: Path) -> pd.DataFrame:
+    table = parse_with_pandas(path)
+    user, item = table.columns[:2]
+    table = table.astype({user: "category", item: "category"})
+    return table.drop_duplicates([user, item], keep="last").sort_values([item, user])
+
+
+def run(files: dict[str, Path]) -> None:
+    header = [
+        "Data",
+        "Import",
+        "Its peak",
+        "pandas",
+        "Its peak",
+        "Ratio",
+        "Reopen",
+        "Import / reopen",
+    ]
+    print_table("Importing and reopening", header, _rows(files))
+
+
+def _rows(files: dict[str, Path]) -> Iterator[list[str]]:
+    for name, path in files.items():
+        ours, our_peak = _alone("import", path)
+        row = [name, duration(ours), size(our_peak), "", "", ""]
+        if path.suffix != ".parquet":
+            theirs, their_peak = _alone("pandas", path)
+            row[3:] = duration(theirs), size(their_peak), f"{theirs / ours:.1f}x"
+        with TemporaryDirectory(dir=FOLDER) as home:
+            _alone("save", path, home)
+            reopen, _ = _alone("reopen", path, home)
+        yield [*row, duration(reopen), f"{ours / reopen:.0f}x"]
+
+
+def _alone(*arguments: object) -> tuple[float, int]:
+    printed, peak = in_new_process(__name__, *arguments)
+    return float(printed), peak
+
+
+def _contest(what: str, file: str, home: str = "") -> float:
+    """Seconds for the work itself, with the libraries already imported."""
+    if what == "pandas":
+        return once(lambda: ready_with_pandas(Path(file)))
+    os.environ["ABCFT_HOME"] = home
+    load, library = ab.load, ab.Library()
+    work = {
+        "import": lambda: load(file),
+        "save": lambda: library.save(load(file), file),
+        "reopen": lambda: library.open(library.entries()[0]),
+    }
+    return once(work[what])
+
+
+if __name__ == "__main__":
+    print(_contest(*sys.argv[1:]))

@@ -55,7 +55,8 @@ def link(name: str, label: str, **choices: Choice) -> None:
 
 
 def go(name: str, **choices: Choice) -> None:
-    st.switch_page(_page(name), query_params=_url(choices))
+    # Streamlit first puts the new choices in this page's URL, and Back returns there: keep its view.
+    st.switch_page(_page(name), query_params=_url(choices, leaving=False))
 
 
 def chosen(name: str) -> str | None:

@@ -9,6 +9,8 @@ import abcft_core as ab
 from pages.shared import evidence, filtering, navigation, sources, text
 
 _STYLE = f"<style>{Path(__file__).with_name('style.css').read_text(encoding='utf-8')}</style>"
+# Our own, since the browser would fetch a Material icon from a third party.
+_ICON = Path(__file__).with_name("icon.svg").read_text(encoding="utf-8")
 
 
 def start(question: str, subtitle: str) -> ab.Dataset:
@@ -22,7 +24,7 @@ def start(question: str, subtitle: str) -> ab.Dataset:
 def frame(question: str, subtitle: str) -> ab.Dataset:
     """The first half of `start`, for a page that needs the whole data set."""
     navigation.register()
-    st.set_page_config(f"{question} · ABCFT", ":material/call_split:", layout="wide")
+    st.set_page_config(f"{question} · ABCFT", _ICON, layout="wide")
     st.html(_STYLE)
     menu = st.sidebar.container()
     with text.explained(stop=True):

@@ -57,7 +57,7 @@ def test_a_deep_link_as_first_request_then_every_page(server, visit, truth):
         assert not page.get_by_test_id("stException").count()
         assert (chosen(page)["item"], chosen(page)["aspect"]) == (planted.item, planted.aspect)
     assert len(titles) == len(PAGES)
-    assert all(url.startswith((server.url, "data:", "blob:")) for url in requests)
+    assert not [url for url in requests if not url.startswith((server.url, "data:", "blob:"))]
 
 
 def test_bars_and_rows_lead_on_and_back_leads_back(server, visit):
@@ -69,11 +69,10 @@ def test_bars_and_rows_lead_on_and_back_leads_back(server, visit):
     settle(page)
     click_first_cell(page)
     expect(page.locator("h1")).to_have_text("What does this user care about?")
-    expect(page.locator(".answer")).to_contain_text(chosen(page)["user"])
+    expect(page.locator(".answer").first).to_contain_text(chosen(page)["user"])
     page.go_back()
     expect(page.locator(".answer").first).to_contain_text(item)
-    page.go_back()
-    expect(page.locator(".answer").first).to_contain_text("Of the items listed")
+    expect(page.locator(".side.negative")).to_be_visible()
 
 
 def test_a_cell_opens_its_reviews_every_time(server, visit):

@@ -1,0 +1,77 @@
+"""Every feature through the Python API: how its time and memory grow with the data."""
+
+import tracemalloc
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import abcft_core as ab
+from abcft_core.insights.harshness import reviewer_generosity
+from benchmarks.timing import duration, print_table, size, typical
+
+
+def features(data: ab.Dataset) -> dict[str, Callable[[], object]]:
+    """On the heaviest item and user. `replace` gives a copy with nothing indexed or remembered."""
+    item = data.items[int(data.reviews_per_item.argmax())]
+    other, user = (data.users[int(code)] for code in data.reviews_per_user.argsort()[-2:])
+    aspect, model = data.aspects[0], ab.fit(data)
+    return {
+        "Indexes": lambda: ((fresh := replace(data)).counts, fresh.by_user),
+        "Digest": lambda: replace(data).digest,
+        "All scores": partial(ab.aspect_scores, data),
+        "ConAsp": partial(ab.controversial_aspects, data, item),
+        "ConItem": partial(ab.controversial_items, data, aspect),
+        "MPU": partial(ab.most_positive_users, data, item),
+        "Leave one aspect out": partial(ab.leave_one_aspect_out, data),
+        "NN": partial(ab.nearest_neighbors, data, user, aspect),
+        "MDU by distance": partial(ab.most_disagreeing_users, data, aspect, rank_by="distance"),
+        "MDU by opposed": partial(ab.most_disagreeing_users, data, aspect),
+        "Two users": partial(ab.compare_users, data, user, other),
+        "Emphasis": partial(ab.aspect_emphasis, data, user),
+        "Average emphasis": partial(ab.average_emphasis, data),
+        "Top aspects": partial(ab.top_aspects, data, user, item),
+        "ClSent": partial(ab.sentiment_clusters, data, item),
+        "ClEmp": partial(ab.emphasis_clusters, data, item),
+        "Cluster check": partial(ab.check_clusters, data, item),
+        "Filter": partial(ab.Filters(start="2008-01-01", min_user_reviews=2).apply, data),
+        "Source reviews": partial(ab.source_reviews, data, item, aspect),
+        "Scorecard": partial(ab.scorecard, data, item),
+        "Drivers": partial(ab.aspect_drivers, data),
+        "Harshness": lambda: reviewer_generosity(replace(data)),
+        "Why it splits": partial(ab.explain_controversy, data, item, aspect),
+        "Trend, all items": partial(ab.trend, data, aspect),
+        "Changes": partial(ab.find_changes, data),
+        "Report": lambda: ab.to_html(ab.build_report(data)),
+        "Fit auto": partial(ab.fit, data),
+        "Recommend": partial(model.recommend, user),
+        "Explain": partial(model.explain, user, item),
+    }
+
+
+def run(files: dict[str, Path]) -> None:
+    """With "1m" and "10m" among the files, the last columns give the growth between them."""
+    results = {
+        name: {feature: _measure(work) for feature, work in features(ab.load(path)).items()}
+        for name, path in files.items()
+    }
+    rows = []
+    for feature in next(iter(results.values())):
+        cells = [
+            f"{duration(each[feature][0])}, {size(each[feature][1])}" for each in results.values()
+        ]
+        if {"1m", "10m"} <= results.keys():
+            pairs = zip(results["1m"][feature], results["10m"][feature], strict=True)
+            cells.append(", ".join(f"{large / small:.1f}x" for small, large in pairs))
+        rows.append([feature, *cells])
+    header = ["Feature", *results, "Growth, 1m to 10m"][: len(rows[0])]
+    print_table("Time and working memory of each feature", header, rows)
+
+
+def _measure(work: Callable[[], object]) -> tuple[float, int]:
+    seconds = typical(work)
+    tracemalloc.start()
+    work()
+    memory = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return seconds, memory
