@@ -63,10 +63,9 @@ def assemble(table: Table, mapping: Mapping, name: str, progress: Progress = sil
     scale = reader.scale()
     with ThreadPoolExecutor(1) as pool:
         reading = pool.submit(reader.aspects, scale)
-        named = np.where(found.anonymous, np.int32(-1), user_codes[kept])
-        users, user_codes = Vocabulary("user", user_ids.ids).keep(named)
+        users, user_codes = Vocabulary("user", user_ids.ids).keep(found.users)
         names = _item_names(item, item_ids, roles.one("item_name"))
-        items, item_codes = Vocabulary("item", item_ids.ids, names).keep(item_codes[kept])
+        items, item_codes = Vocabulary("item", item_ids.ids, names).keep(found.items)
         segments = _segments(roles["segments"], rows)
         days = dates.days[date.codes[rows]] if dates and date else None
         rating_codes, levels = reading.result()
@@ -80,7 +79,7 @@ def assemble(table: Table, mapping: Mapping, name: str, progress: Progress = sil
     superseded = found.superseded
     if layout.review_of_row is not None:
         superseded = np.flatnonzero(np.isin(layout.review_of_row, superseded))
-    anonymous = int(found.anonymous.sum())
+    anonymous = int(np.count_nonzero(user_codes < 0))
     text = roles.one("text")
     data = Dataset(
         users=users,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -17,15 +18,28 @@ from abcft_core.data.reading.table import Column, Table, compact
 Batch = Sequence[tuple[str, pa.Array]]
 
 _MOST_SLOTS = 200
+_BLANK = pa.array([""], pa.large_string())
+
+
+@dataclass(frozen=True)
+class _Part:
+    """A stretch of a column from row `start`: its texts, and each row's position among them."""
+
+    start: int
+    texts: pa.Array
+    positions: np.ndarray | None
+
+    @property
+    def mostly_distinct(self) -> bool:
+        return self.positions is None or 2 * len(self.texts) > len(self.positions) > 1000
 
 
 class Collector:
-    """Keeps each column's distinct text once. A batch may bring new columns, or lack some."""
+    """Gathers batches into columns. A batch may bring new columns, or lack some."""
 
     def __init__(self) -> None:
         self.rows = 0
-        self._seen: dict[str, pl.Series] = {}
-        self._parts: dict[str, list[tuple[int, np.ndarray]]] = {}
+        self._parts: dict[str, list[_Part]] = {}
 
     def add_all(self, batches: Iterable[Batch]) -> None:
         """Encode each batch while the next is being parsed."""
@@ -42,29 +56,32 @@ class Collector:
         rows = len(batch[0][1]) if batch else 0
         flat = [each for name, array in batch for each in _flatten(name, array)]
         names = unique([name for name, _ in flat])
-        limits.check_shape(self.rows + rows, len({*names, *self._seen}))
+        limits.check_shape(self.rows + rows, len({*names, *self._parts}))
         for name, (_, array) in zip(names, flat, strict=True):
-            if name not in self._seen:
-                # Categories live only as long as a series uses them. The blank takes code 0.
-                self._seen[name] = pl.Series([""], dtype=pl.Categorical(pl.Categories.random()))
-                self._parts[name] = []
-            values, positions = _distinct(array)
-            codes = values.cast(self._seen[name].dtype).to_physical().to_numpy()
-            codes = compact(np.append(codes, np.uint32(0)), codes.max(initial=0))
-            self._parts[name].append((self.rows, codes[positions]))
+            parts = self._parts.setdefault(name, [])
+            # Ids hardly repeat within a batch, so looking is wasted. Look again now and then.
+            if len(parts) % 16 and parts[-1].mostly_distinct:
+                parts.append(_Part(self.rows, _as_text(array), None))
+            else:
+                parts.append(_Part(self.rows, *_distinct(array)))
         self.rows += rows
 
     def table(self, first_line: int = 1, unit: str = "row", unquote: bool = False) -> Table:
-        columns = tuple(self._column(name, unquote) for name in list(self._seen))
+        with ThreadPoolExecutor(2) as pool:
+            columns = tuple(pool.map(lambda name: self._column(name, unquote), list(self._parts)))
+        pa.default_memory_pool().release_unused()
         return Table(columns, np.arange(first_line, first_line + self.rows, dtype=np.int32), unit)
 
     def _column(self, name: str, unquote: bool) -> Column:
-        seen = self._seen.pop(name)
-        values = seen.dtype.categories.to_series()  # type: ignore[attr-defined]
-        codes = np.zeros(self.rows, np.min_scalar_type(len(values)))
-        for start, part in self._parts.pop(name):
-            codes[start : start + len(part)] = part
-        return self.tidied(Column(name, values.fill_null(""), codes), unquote)
+        parts = self._parts.pop(name)
+        merged = Column.of(name, pl.Series(pa.chunked_array([part.texts for part in parts])))
+        codes, offset = np.zeros(self.rows, merged.codes.dtype), 0
+        for part in parts:
+            mine = merged.codes[offset : offset + len(part.texts)]
+            mine = mine if part.positions is None else mine.take(part.positions)
+            codes[part.start : part.start + len(mine)] = mine
+            offset += len(part.texts)
+        return self.tidied(Column(name, merged.values, codes), unquote)
 
     def tidied(self, column: Column, unquote: bool = False) -> Column:
         """Text that looks the same is the same: trimmed, with plain spaces and composed accents."""
@@ -108,20 +125,23 @@ def _flatten(name: str, array: pa.Array) -> Iterator[tuple[str, pa.Array]]:
         yield name, array
 
 
-def _distinct(array: pa.Array) -> tuple[pl.Series, np.ndarray]:
-    """The distinct values as text, and each row's position among them; -1 for null."""
-    if pa.types.is_dictionary(array.type) and len(array.dictionary) > len(array):
-        array = array.dictionary_decode()
+def _distinct(array: pa.Array) -> tuple[pa.Array, np.ndarray | None]:
+    """The distinct values as text, and each row's position among them."""
     if pa.types.is_float16(array.type):
         array = array.cast(pa.float32())
+    if pa.types.is_dictionary(array.type) and len(array.dictionary) > len(array):
+        return _as_text(array), None
     encoded = array if pa.types.is_dictionary(array.type) else array.dictionary_encode()
-    positions = encoded.indices
+    texts = pa.concat_arrays([_as_text(encoded.dictionary), _BLANK])
+    positions = encoded.indices.cast(pa.int32())
     if positions.null_count:
-        positions = positions.cast(pa.int32()).fill_null(-1)
-    return pl.Series(_as_text(encoded.dictionary)).fill_null(""), positions.to_numpy()
+        positions = positions.fill_null(len(texts) - 1)
+    return texts, compact(positions.to_numpy(), len(texts))
 
 
 def _as_text(values: pa.Array) -> pa.Array:
+    if pa.types.is_dictionary(values.type):
+        values = values.dictionary_decode()
     try:
         text = values.cast(pa.large_string())
     except pa.ArrowInvalid:  # Bytes that are not text, such as binary ids.

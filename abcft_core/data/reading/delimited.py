@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,7 +17,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from abcft_core.data.reading.batches import Batch, Collector, named
-from abcft_core.data.reading.header import HEAD_ROWS, NO_REVIEWS, Header, find_header
+from abcft_core.data.reading.header import HEAD_ROWS, NO_REVIEWS, Header, find_header, role_count
 from abcft_core.data.reading.mapping import Mapping
 from abcft_core.data.reading.table import Column, Table
 from abcft_core.errors import AbcftError
@@ -48,7 +49,7 @@ class _Parser(Collector):
 
     def batches(self, offset: int, names: list[str], progress: Progress) -> Iterator[Batch]:
         def keep(row: pa.csv.InvalidRow) -> str:
-            self.uneven[row.number - 1] = next(self.split([row.text]), [])
+            self.uneven[row.number - 1] = next(self.split(io.StringIO(row.text, newline="")), [])
             return "skip"
 
         size = self.path.stat().st_size
@@ -66,9 +67,7 @@ class _Parser(Collector):
                 ignore_empty_lines=False,
                 invalid_row_handler=keep,
             ),
-            pa.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.dictionary(pa.int32(), pa.string()))
-            ),
+            pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
         for number, batch in enumerate(reader):
             progress(min(1, number * _BLOCK / size), "Reading the file")
@@ -132,20 +131,26 @@ def read_delimited(path: Path, mapping: Mapping, progress: Progress) -> Table:
 
 def _dialect(head: Sequence[str], given: str | None) -> tuple[str, str | None]:
     """The delimiter, and the backslash if that is how quotes inside a cell are written."""
-    import clevercsv
-
-    sample = "".join(line[:2000].rstrip("\r\n") + "\n" for line in head[:30] if line.strip())
-    stated = re.match(r'"?sep=(.)', sample)
-    delimiter = given or (stated and stated[1] in _DELIMITERS and stated[1])
-    if not delimiter:
-        present = [each for each in ",;\t|" if sample.count(each) >= sample.count("\n") / 3 > 0]
-        if len(present) > 1:
-            # Only the structure matters, and the sniffer is slow on prose.
-            shape = re.sub(r'[^,;\t|"\n\d]+', "a", sample)
-            found = clevercsv.Detector().detect(shape, delimiters=present)
-            present = [found.delimiter] if found and found.delimiter else present
-        delimiter = present[0] if present else " " if sample.count(" ") > len(head[:30]) else ","
+    sample = [line[:2000].rstrip("\r\n") for line in head[:30] if line.strip()]
+    stated = re.match(r'"?sep=(.)', "".join(sample[:1]))
+    delimiter = given or (stated[1] if stated and stated[1] in _DELIMITERS else _sniff(sample))
     return delimiter, "\\" if re.search(r'\\"\w', "".join(head)) else None
+
+
+def _sniff(sample: Sequence[str]) -> str:
+    """The delimiter that turns a line into a header of roles; failing that, the sniffer's."""
+    present = [d for d in ",;\t|" if 3 * sum(d in line for line in sample) >= len(sample)]
+    if not present:
+        return " " if all(" " in line for line in sample) else ","
+    if len(present) > 1:
+        roles = {d: max((role_count(line.split(d)) for line in sample), default=0) for d in present}
+        present = [each for each in present if roles[each] == max(roles.values())]
+    try:
+        # Only the structure matters, and prose would slow the sniffer down.
+        shape = re.sub(r'[^,;\t|"\n]+', "a", "\n".join(sample))
+        return csv.Sniffer().sniff(shape, "".join(present)).delimiter if present[1:] else present[0]
+    except csv.Error:
+        return present[-1]
 
 
 def _in_file_order(parser: _Parser, header: Header, width: int, first_line: int) -> Table:

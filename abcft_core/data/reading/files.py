@@ -95,15 +95,15 @@ def _read(path: Path, scratch: Path, mapping: Mapping, progress: Progress, depth
     if depth > 2:
         raise AbcftError("This is an archive of archives. Unpack it first.")
     progress(0, "Unpacking")
-    target, packed = scratch / f"unpacked-{depth}", path.stat().st_size
+    target = scratch / f"unpacked-{depth}"
     if start.startswith(b"\x1f\x8b"):
-        with gzip.open(path) as content:
+        with path.open("rb") as packed, gzip.open(packed) as content:
             _spool(content, target, packed)
     else:
         with zipfile.ZipFile(path) as archive:
             if _WORKBOOK_PARTS & {*archive.namelist()}:
                 return formats.read_workbook(path, mapping)
-            _check_unpacked(sum(member.file_size for member in archive.infolist()), packed)
+            _check_unpacked(sum(each.file_size for each in archive.infolist()), path.stat().st_size)
             mapping = _unzip(archive, target, mapping)
     return _read(target, scratch, mapping, progress, depth + 1)
 
@@ -163,7 +163,7 @@ def _encoding(path: Path) -> str:
     """Judged on the first stretch that is not plain ASCII, which may come late."""
     with path.open("rb") as file:
         while (sample := file.read(2**18)).isascii():
-            if not sample:
+            if not sample or file.tell() > 64 * limits.MEGABYTE:
                 return "utf_8"
         from charset_normalizer import from_bytes
 
@@ -173,7 +173,9 @@ def _encoding(path: Path) -> str:
         sample, cp_isolation=[*_ENCODINGS], threshold=100, preemptive_behaviour=False
     )
     found = {name for match in matches for name in match.could_be_from_charset}
-    return next((name for name in _ENCODINGS if name in found), "utf_8")
+    if not found:
+        raise UnicodeError
+    return min(found, key=[*_ENCODINGS].index)
 
 
 def _check_unpacked(size: int, packed: int | None) -> None:
@@ -182,10 +184,10 @@ def _check_unpacked(size: int, packed: int | None) -> None:
         limits.PACKING.check(size / packed)
 
 
-def _spool(source: Any, target: Path, packed: int | None = None) -> Path:
+def _spool(source: Any, target: Path, packed: IO[bytes] | None = None) -> Path:
     """Copy a stream to disk, so that no limit is found out by running out of memory."""
     with target.open("wb") as file:
         while block := source.read(limits.MEGABYTE):
             file.write(block.encode() if isinstance(block, str) else block)
-            _check_unpacked(file.tell(), packed)
+            _check_unpacked(file.tell(), packed.tell() if packed else None)
     return target

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from abcft_core.data.indexes import spans
 from abcft_core.data.reading import limits
@@ -17,6 +16,8 @@ from abcft_core.data.reading.roles import Roles
 from abcft_core.data.reading.table import Column, Index, Table, quoted, tally
 from abcft_core.errors import AbcftError
 from abcft_core.words import counted
+
+_SIGNS = pl.Series(["negative", "neutral", "positive"])
 
 
 @dataclass(frozen=True)
@@ -176,11 +177,10 @@ def _triples(column: Column, roles: Roles) -> Mentions:
     offsets = np.r_[0, np.cumsum(tally(sums["text"].to_numpy(), len(column.values)))]
     starts, stops = offsets[:-1][column.codes], offsets[1:][column.codes]
     entries = spans(starts, stops)
-    words = pl.Series(["negative", "neutral", "positive"])
     return _mentions(
         "a row for each review, with aspect:opinion:polarity triples",
         Column.of(column.name, sums["aspect"], entries),
-        Column.of(column.name, words, sums["sign"].to_numpy().astype(int)[entries] + 1),
+        Column.of(column.name, _SIGNS, sums["sign"].to_numpy().astype(int)[entries] + 1),
         np.repeat(np.arange(len(starts), dtype=np.int32), stops - starts),
         roles,
     )
@@ -189,24 +189,32 @@ def _triples(column: Column, roles: Roles) -> Mentions:
 def _long(
     label: Column, value: Column, roles: Roles, keys: Sequence[Index], moments: Index | None
 ) -> Mentions:
-    """Where an aspect is rated again, its last rating joins the latest review, and so on back."""
+    """Where an aspect is rated again, its last rating joins the latest review, and so on back.
+
+    Sentiment words under one review id are mentions instead, and take the sign of their sum.
+    """
     rows = np.arange(len(label.codes), dtype=np.int32)
-    layout = _mentions("a row for each review and aspect", label, value, rows, roles)
+    review = [f"key {at}" for at in range(len(keys))]
     aspect = Column.of("", label.values.str.to_lowercase(), label.codes).codes
-    frame = pl.DataFrame(dict(_numbered([*keys, aspect]), row=rows))
-    *same_review, _, _ = frame.columns
+    frame = pl.DataFrame(dict(zip(review, keys, strict=True), aspect=aspect, row=rows))
+    back = pl.int_range(pl.len(), dtype=pl.UInt32).reverse().over(*review, "aspect")
+    if roles["review"] and value.numbers.kinds & {"polarity", "grade"} == {"polarity"}:
+        signs = value.numbers.values[value.codes]
+        sums = frame.with_columns(sign=np.nan_to_num(signs)).select(
+            pl.col("sign").sum().over(*review, "aspect").sign().cast(pl.Int32)
+        )
+        codes = np.where(
+            np.isnan(signs), value.codes, len(value.values) + 1 + sums["sign"].to_numpy()
+        )
+        value, back = Column.of(value.name, pl.concat([value.values, _SIGNS]), codes), pl.lit(0)
     if moments is not None:
         frame = frame[np.argsort(moments, kind="stable")]
-    back = pl.int_range(pl.len(), dtype=pl.UInt32).reverse().over(frame.columns[:-1])
     last = frame.with_columns(back=back).select(
-        "row", pl.col("row").last().over(*same_review, "back").alias("head")
+        "row", head=pl.col("row").last().over(*review, "back")
     )
     head_of_row = np.empty_like(rows)
     head_of_row[last["row"].to_numpy()] = last["head"].to_numpy()
     is_head = head_of_row == rows
     number = np.cumsum(is_head, dtype=np.int32) - 1
+    layout = _mentions("a row for each review and aspect", label, value, rows, roles)
     return replace(layout, heads=rows[is_head], review_of_row=number[head_of_row])
-
-
-def _numbered(keys: Sequence[Index]) -> Iterator[tuple[str, NDArray[np.integer]]]:
-    return ((f"key {at}", key) for at, key in enumerate(keys))

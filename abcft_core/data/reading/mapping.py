@@ -59,7 +59,7 @@ class Mapping:
     def __post_init__(self) -> None:
         tidy: dict[str, Any] = {role: _columns(role, getattr(self, role)) for role in ROLES}
         if isinstance(self.scale, Scale) and self.cuts is None:
-            tidy["cuts"] = (self.scale.negative_below, self.scale.positive_above)
+            tidy["cuts"] = _numbers("cuts", (self.scale.negative_below, self.scale.positive_above))
         for name in ("scale", "overall_scale", "cuts", "not_rated"):
             if (value := getattr(self, name)) is not None:
                 tidy[name] = _numbers(name, value)

@@ -65,15 +65,17 @@ PRIVATE = wordlist("""url link href uri ip email mail phone address photo image 
     last title token""")
 PRICE = wordlist("price cost fee fare preis prix precio prezzo preco prijs")
 COUNT = wordlist("""count counts cnt votes vote likes upvotes downvotes nights days weeks months
-    years year month day week weekday hour hours minutes mins seconds sec age quantity qty amount
-    guests adults children kids people persons pax travellers travelers visits stays orders reviews
-    photos followers friends contributions words index idx row rank position page version floor zip
-    postcode lat latitude lon lng longitude duration progress status finished confidence
+    years year month day week weekday hour minutes mins seconds sec age qty amount
+    guests adults children kids persons pax travellers travelers visits stays orders reviews
+    followers friends contributions words index idx row rank version zip
+    postcode lat latitude lon lng longitude duration finished confidence
     probability abv usd eur gbp km miles spend spent paid bill revenue income discount booked
-    purchased beds bedrooms gender sex type class tier group segment category wave quarter
+    purchased bedrooms gender sex type class tier group segment category wave quarter
     recommended verified nps timestamp date nachte anzahl alter personen jahr nuits annee noches
     edad personas ano notti eta""")
-_COUNT_ALONE = {"helpful", "useful", "funny", "cool", "recommend", "length", "time", "level", "n"}
+# Counts when they stand alone, but "Opening hours" and "Noise level" are aspects.
+_COUNT_ALONE = wordlist("""helpful useful funny cool length time level hours quantity people photos
+    position page floor progress status""")
 _COUNT_FIRST = wordlist("n num number no nb nr count total is has avg average mean unnamed anzahl")
 _COUNT_PHRASES = r"how many|how old|(party|group|household) size|length of|stay length|recommend"
 _FILLERS = wordlist("""the your of de del do da du des la le di info details display full unique e

@@ -38,19 +38,19 @@ class Ids:
 
     @classmethod
     def of(cls, column: Column) -> Ids:
-        texts = as_arrow(column.values)
-        order = pc.sort_indices(texts).to_numpy()
-        ranks = np.empty(len(order), np.int32)
-        ranks[order] = np.arange(len(order), dtype=np.int32)
-        return cls(texts.take(order), ranks)
+        ordered = column.values.to_frame("id").with_row_index("code").sort("id", "code")
+        ranks = np.empty(len(ordered), np.int32)
+        ranks[ordered["code"].to_numpy()] = np.arange(len(ordered), dtype=np.int32)
+        return cls(as_arrow(ordered["id"]), ranks)
 
 
 @dataclass(frozen=True)
 class Survivors:
-    """The reviews that count, by item and then user. Each `anonymous` one is a user of its own."""
+    """The reviews that count, by item and then user, with their codes. A user of -1 is nobody."""
 
     kept: Index
-    anonymous: NDArray[np.bool_]
+    users: NDArray[np.int32]
+    items: NDArray[np.int32]
     superseded: Index
     shared: Index
 
@@ -73,28 +73,43 @@ def survivors(
     users: Index, items: Index, nobody: NDArray[np.bool_], moments: Index | None, split: bool
 ) -> Survivors:
     """`nobody` marks the user codes that name no one; with `split`, shared ids join them."""
-    order = _sorted_by(items, _sorted_by(users))
-    user, item = users[order], items[order]
-    again = np.flatnonzero((user[1:] == user[:-1]) & (item[1:] == item[:-1]) & ~nobody[user[1:]])
+    order, item, user = sorted_by(items, users)
+    again = np.flatnonzero((user[1:] == user[:-1]) & (item[1:] == item[:-1]))
+    again = again[~nobody[user[again]]]
     shared = (tally(user[again], len(nobody)) >= SHARED_AT) & split
     again = again[~shared[user[again]]]
     if moments is not None and len(again):
         places = np.union1d(again, again + 1)
         rows = order[places]
         order[places] = rows[np.lexsort((rows, moments[rows], user[places], item[places]))]
+    user[(nobody | shared)[user]] = -1
     keep = np.ones(len(order), bool)
     keep[again] = False
-    anonymous = (nobody | shared)[user][keep]
-    return Survivors(order[keep], anonymous, order[again], np.flatnonzero(shared))
+    return Survivors(order[keep], user[keep], item[keep], order[again], np.flatnonzero(shared))
 
 
-def _sorted_by(codes: Index, order: Index | None = None) -> NDArray[np.int32]:
-    """A stable argsort, continuing from `order`. Sorting packed integers is the fast way."""
-    packed = (codes if order is None else codes[order]).astype(np.int64)
-    packed <<= 32
-    packed |= np.arange(len(packed), dtype=np.int32)
-    packed.sort()
-    return packed.astype(np.int32) if order is None else order[packed.astype(np.int32)]
+def sorted_by(items: Index, users: Index) -> tuple[Index, NDArray[np.int32], NDArray[np.int32]]:
+    """The stable order by item and user, and both in that order.
+
+    Sorting all three packed in one integer is many times faster than an argsort, where they fit.
+    """
+    row_bits, user_bits = len(users).bit_length(), int(users.max()).bit_length()
+    packed = items.astype(np.int64)
+    packed <<= user_bits
+    packed |= users
+    if row_bits + user_bits + int(items.max()).bit_length() < 64:
+        packed <<= row_bits
+        packed |= np.arange(len(packed), dtype=np.int32)
+        packed.sort()
+        order = packed & (2**row_bits - 1)
+        packed >>= row_bits
+    else:
+        rows = pl.DataFrame({"key": packed}).with_row_index().sort("key", maintain_order=True)
+        order = rows["index"].to_numpy().astype(np.intp)
+        packed = packed[order]
+    user = packed.astype(np.int32) & np.int32(2**user_bits - 1)
+    packed >>= user_bits
+    return order, packed.astype(np.int32), user
 
 
 def fingerprint(columns: Iterable[np.ndarray], size: int) -> NDArray[np.uint64]:
@@ -124,4 +139,4 @@ def with_anonymous(
     ids = pa.concat_arrays([users.ids[:start], as_arrow(prefix + numbers), users.ids[start:]])
     result = np.where(codes >= start, codes + np.int32(count), codes)
     result[np.flatnonzero(codes < 0)[order]] = np.arange(start, start + count, dtype=np.int32)
-    return Vocabulary("user", ids), result, _sorted_by(items, _sorted_by(result))
+    return Vocabulary("user", ids), result, sorted_by(items, result)[0]

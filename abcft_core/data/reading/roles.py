@@ -6,18 +6,29 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-import numpy as np
-
 from abcft_core.data.reading import names as words
 from abcft_core.data.reading.dates import holds_dates
 from abcft_core.data.reading.delimited import TRIPLE
+from abcft_core.data.reading.evidence import (
+    LONGEST_LABEL,
+    aspect_name_candidates,
+    combinations,
+    describes_item,
+    find_slots,
+    holds_triples,
+    is_id,
+    is_label,
+    is_number,
+    is_serial,
+    looks_rated,
+    share_within,
+)
 from abcft_core.data.reading.mapping import ROLES, Mapping
 from abcft_core.data.reading.scales import off_scale
 from abcft_core.data.reading.table import Column, Table
 from abcft_core.errors import AbcftError
 
 _MOST_SEGMENT_VALUES = 100
-_LONGEST_LABEL = 60
 
 
 class Roles:
@@ -68,7 +79,7 @@ class Roles:
 
     @property
     def has_triples(self) -> bool:
-        return len(self["aspects"]) == 1 and _holds_triples(self["aspects"][0])
+        return len(self["aspects"]) == 1 and holds_triples(self["aspects"][0])
 
     def _take_given(self) -> None:
         for role in ROLES:
@@ -107,7 +118,7 @@ class Roles:
             sparse = (
                 column.filled < 0.5 * len(self.table) or column.profile.share("(?i)anonym") > 0.9
             )
-            rated = not name.has(words.ID) and _looks_rated(column)
+            rated = not name.has(words.ID) and looks_rated(column)
             unsure = not name.has(words.ID), name.has(words.NAME)
             return sparse, rated, name.rank(vocabulary), *unsure, len(name.words), name.plain
 
@@ -116,13 +127,13 @@ class Roles:
 
     def _named_user(self) -> list[Column]:
         # "Employee" or "Client", rated 1 to 5, is an aspect.
-        return [c for c in self._named(words.USER) if c.words.rank(words.USER) < 6 or _is_id(c)]
+        return [c for c in self._named(words.USER) if c.words.rank(words.USER) < 6 or is_id(c)]
 
     def _named_item(self) -> list[Column]:
         found = self._named(words.ITEM)
         first = self.table.columns[:2]
-        sure = [c for c in found if c.words.rank(words.ITEM) < 2 or _is_id(c) or c in first]
-        return sure or [c for c in self._named(words.ITEM_OR_SEGMENT) if _is_id(c)]
+        sure = [c for c in found if c.words.rank(words.ITEM) < 2 or is_id(c) or c in first]
+        return sure or [c for c in self._named(words.ITEM_OR_SEGMENT) if is_id(c)]
 
     def _date(self) -> list[Column]:
         def rank(column: Column) -> tuple[object, ...]:
@@ -146,7 +157,7 @@ class Roles:
                 return False
             if name.only(words.TEXT, {"additional", "other", "any", "free", "open", "body"}):
                 return not profile.is_numeric and profile.share(r".*\s|[^ -~]|[^\d]+$") > 0.2
-            return profile.length > (20 if name.has(words.TEXT) else _LONGEST_LABEL)
+            return profile.length > (20 if name.has(words.TEXT) else LONGEST_LABEL)
 
         fitting = filter(is_prose, self.free())
         return sorted(
@@ -158,7 +169,7 @@ class Roles:
         if "user" in self.columns and "item" in self.columns:
             return
         known = (words.SEGMENT, words.ASPECT, words.ASPECT_OR_SEGMENT, words.TEXT, words.DATE)
-        free = [c for c in self.free() if c.filled >= 0.5 * len(self.table) and _is_label(c)]
+        free = [c for c in self.free() if c.filled >= 0.5 * len(self.table) and is_label(c)]
         free = [c for c in free if not c.words.has(*known, words.ANSWER, words.RATING)]
         free = [c for c in free if not c.words.has({"url", "link", "ip", "first", "last"})]
         leading = [c for c in self.table.columns if not c.name.startswith("column ")][:2]
@@ -167,7 +178,7 @@ class Roles:
             c
             for c in free
             if not c.profile.is_numeric
-            or (c in leading and _is_id(c) and c.profile.share(r"\d+$") == 1 and not _is_serial(c))
+            or (c in leading and is_id(c) and c.profile.share(r"\d+$") == 1 and not is_serial(c))
         ]
         free.sort(key=lambda c: (-c.distinct, self.table.columns.index(c)))
         if "item" not in self.columns:
@@ -184,7 +195,7 @@ class Roles:
 
     def _could_be_user(self, column: Column) -> bool:
         item = self["item"][0]
-        pairs = _combinations([column, item])
+        pairs = combinations([column, item])
         if pairs == item.distinct and pairs > 1 and column.distinct < column.filled:
             return False  # It describes the item.
         if column.words.only(words.NAME):
@@ -197,12 +208,16 @@ class Roles:
         """Layouts that name the aspect in a cell: numbered slots, or a row for each aspect."""
         if "aspects" in self.columns or self.mapping.aspect_name == ():
             return
-        if not self["aspect_name"] and not self["rating"] and (slots := self._slots()):
+        if (
+            not self["aspect_name"]
+            and not self["rating"]
+            and (slots := find_slots(self.table, self.free()))
+        ):
             self.columns["aspect_name"], self.columns["rating"] = map(
                 list, zip(*slots, strict=True)
             )
             return
-        values = [c for c in self.free() if _is_number(c) and not c.words.has(words.OVERALL)]
+        values = [c for c in self.free() if is_number(c) and not c.words.has(words.OVERALL)]
         values.sort(
             key=lambda c: (
                 *(not c.words.has(each) for each in (words.ASPECT, words.SENTIMENT, words.RATING)),
@@ -210,56 +225,14 @@ class Roles:
             )
         )
         if values or self["rating"]:
-            self._guess("aspect_name", lambda: self._aspect_name(self["rating"] or values))
+            ids, others = self["user"] or self._review_ids()[:1], self["item"] + self["date"]
+            labels = aspect_name_candidates(self.free(), self["rating"] or values, ids, others)
+            self._guess("aspect_name", lambda: labels)
         if self["aspect_name"]:
             self._guess("rating", lambda: values)
 
-    def _slots(self) -> list[tuple[Column, Column]]:
-        groups: dict[tuple[str, ...], list[Column]] = {}
-        for column in self.table.columns:
-            numbers = [word for word in column.words.words if word.isdecimal()]
-            if len(numbers) == 1:
-                parent = column.name.rpartition("/")[0]
-                groups.setdefault((parent, *numbers), []).append(column)
-        naming = (words.ASPECT, words.ASPECT_OR_SEGMENT, {"name", "key", "label", "type", "term"})
-        rating = (words.SENTIMENT, words.RATING, words.ANSWER)
-        slots = []
-        for group in groups.values():
-            labels = [c for c in group if c.words.has(*naming) and _is_label(c)]
-            labels = [c for c in labels if c.filled and not c.profile.is_numeric]
-            values = [c for c in group if c.words.has(*rating) and c.profile.is_numeric]
-            if labels and values:
-                labels.sort(key=lambda c: [not c.words.has(each) for each in naming])
-                slots.append((labels[0], values[0]))
-        wide = sum(_is_number(c) and not re.search(r"\d", c.name) for c in self.free())
-        return slots if len(slots) > 1 or wide < 3 else []
-
-    def _aspect_name(self, values: Sequence[Column]) -> list[Column]:
-        labels = [c for c in self.free() if _is_label(c) and c not in values]
-        generic = (words.RATING, words.SENTIMENT, words.ANSWER, words.ASPECT)
-        plain = all(c.words.has(*generic) and not c.words.is_count for c in values)
-        sure = [
-            c for c in labels if c.words.only(words.ASPECT, words.NAME, words.ASPECT_OR_SEGMENT)
-        ]
-        if sure and (plain or len(values) <= 2 or values[0].words.has(words.SENTIMENT)):
-            return sorted(sure, key=lambda c: (c.profile.is_numeric, c.distinct))
-        ids = self["user"] or self._review_ids()[:1]
-        labels = [c for c in labels if not c.profile.is_numeric and c.distinct <= 2000]
-        if len(values) > 2 or (len(values) == 2 and not plain) or not labels:
-            return []
-        hinted = [c for c in labels if c.words.has(words.ASPECT_OR_SEGMENT)]
-        if len(values) == 1 and hinted and values[0].words.only(words.SENTIMENT):
-            return hinted
-        # The aspect's name is what tells apart the rows of one user and item.
-        keys = [*ids, *self["item"], *self["date"]]
-        reviews = _combinations(keys)
-        gains = {c: _combinations([*keys, c]) for c in hinted or labels}
-        needed = max(1.2 * reviews, 0.8 * len(self.table) if ids else 0)
-        fitting = [c for c in gains if gains[c] >= needed and (ids or (plain and hinted))]
-        return sorted(fitting, key=lambda c: (-gains[c], c.distinct)) if plain else []
-
     def _overall(self) -> list[Column]:
-        numeric = [c for c in self.free() if c.profile.is_numeric and not _describes_item(c)]
+        numeric = [c for c in self.free() if c.profile.is_numeric and not describes_item(c)]
         beside = {"user", "reviewer", "customer", "guest", "experience", "given", "final", "value"}
         plain = [
             c
@@ -272,15 +245,17 @@ class Roles:
             key=lambda c: (not c.words.has(words.OVERALL), c.words.rank(words.RATING), c.name)
         )
         wordy = [c for c in numeric if c.words.has(words.OVERALL) and not c.words.is_count]
-        return plain or (wordy if len(wordy) == 1 else [])
+        kind = {word for item in self["item"] for word in item.words.words} & {*words.ITEM}
+        of_item = [c for c in numeric if c.words.only(kind, words.RATING) and c.words.is_rating]
+        return plain or (wordy if len(wordy) == 1 else of_item)
 
     def _aspects(self) -> list[Column]:
-        if triples := [column for column in self.free() if _holds_triples(column)]:
+        if triples := [column for column in self.free() if holds_triples(column)]:
             return triples[:1]
         if not self.table.has_header:
             return []
         numeric = [c for c in self.free() if c.profile.is_numeric]
-        found = [c for c in numeric if _is_number(c)]
+        found = [c for c in numeric if is_number(c)]
         self.unused |= {c.name: "a count, a code or a fact" for c in numeric if c not in found}
         second = [c for c in found if c.words.only(words.OVERALL, words.RATING)] + [
             c for c in found if c.words.only(words.RATING) or c.words.only(words.SENTIMENT)
@@ -294,7 +269,7 @@ class Roles:
         odd = off_scale(found, skip)
         if scale := self.mapping.scale_of("scale"):
             ends = scale.low, scale.high
-            odd = [c for c in odd if _share_within(c, *ends) < 0.9 or c.distinct <= 2]
+            odd = [c for c in odd if share_within(c, *ends) < 0.9 or c.distinct <= 2]
         self.unused |= {c.name: "not on the aspects' scale" for c in odd}
         return [column for column in found if column not in odd]
 
@@ -312,7 +287,7 @@ class Roles:
         ]
         named = [c for c in free if c.words.only(kind, words.NAME)]
         named += [c for c in free if c.words.only(words.NAME, words.ITEM)]
-        return [c for c in named if _combinations([item, c]) <= 1.5 * item.distinct + 1]
+        return [c for c in named if combinations([item, c]) <= 1.5 * item.distinct + 1]
 
     def _review_ids(self) -> list[Column]:
         owner = {"review", "response", "submission", "survey"}
@@ -330,7 +305,7 @@ class Roles:
             most = (
                 5 * _MOST_SEGMENT_VALUES if named else min(_MOST_SEGMENT_VALUES, column.filled / 3)
             )
-            if not 2 <= column.distinct <= most or not _is_label(column):
+            if not 2 <= column.distinct <= most or not is_label(column):
                 return False
             coded = name.only(words.SEGMENT, words.USER, words.ITEM) and column.distinct <= 20
             return not column.profile.is_numeric or coded or "flag" in column.numbers.kinds
@@ -341,68 +316,3 @@ class Roles:
         return [
             c for c in self.free() if sorts_reviews(c) and c.name.rpartition("/")[0] not in per_row
         ]
-
-
-def _combinations(columns: Sequence[Column]) -> int:
-    """How many distinct combinations of values some columns have."""
-    key = np.zeros(len(columns[0].codes) if columns else 1, np.uint64)
-    for column in columns:
-        key *= np.uint64(len(column.values))
-        key += column.codes
-    key.sort()
-    return 1 + int(np.count_nonzero(key[1:] != key[:-1]))
-
-
-def _looks_rated(column: Column) -> bool:
-    profile = column.profile
-    worded = profile.is_numeric and profile.share(r"\d+$") < 0.5 and profile.share(r"\d+\.0$") < 0.5
-    return worded or (profile.is_numeric and profile.share(r"(-1|\d|10)(\.\d+)?$") > 0.9)
-
-
-def _is_id(column: Column) -> bool:
-    return column.words.has(words.ID, words.NAME) or not _looks_rated(column)
-
-
-def _is_serial(column: Column) -> bool:
-    """Row numbers: whole, all different and without gaps."""
-    if column.distinct < len(column.codes) or column.distinct <= 10:
-        return False
-    numbers = column.numbers.values[column.counts > 0]
-    return bool(numbers.max() - numbers.min() + 1 == column.distinct and not (numbers % 1).any())
-
-
-def _is_label(column: Column) -> bool:
-    profile = column.profile
-    return (
-        profile.length <= _LONGEST_LABEL
-        and not holds_dates(column, False)
-        and not (profile.share(r"https?:|/") > 0.5 or _holds_triples(column))
-    )
-
-
-def _is_number(column: Column) -> bool:
-    """Whether a column could hold ratings."""
-    name, profile = column.words, column.profile
-    if not profile.is_numeric or _is_serial(column) or _describes_item(column):
-        return False
-    if profile.share(r"-1(\.0)?$") > 0 and profile.share(r"(-1|0|1)(\.0)?$") == 1:
-        return True
-    unnamed = re.fullmatch(r"(column \d+)?", name.plain)
-    price = name.has(words.PRICE) and profile.share(r"\d{1,2}([.,][05])?$|\D|\d+ ?[-/]") < 0.9
-    return not (unnamed or price or name.is_count)
-
-
-def _describes_item(column: Column) -> bool:
-    """Such as `hotel_stars` or `placeInfo/rating`: the same in each of the item's reviews."""
-    name = column.words
-    owned = name.has({"info", "avg", "average", "mean", "aggregate"}) and name.is_rating
-    return owned or (name.only(words.ITEM, {"stars", "star", "class"}) and len(name.words) > 1)
-
-
-def _holds_triples(column: Column) -> bool:
-    return column.profile.share(rf"{TRIPLE}(,|$)") > 0.5
-
-
-def _share_within(column: Column, low: float, high: float) -> float:
-    values = column.numbers.values
-    return float(column.counts[(values >= min(low, -1)) & (values <= high)].sum() / column.filled)

@@ -56,7 +56,7 @@ class Spread:
         if high <= 2:  # So short a scale is not assumed at the cost of a plausible rating.
             return bool(inside and near <= 0.002 * inside and far <= 0.05 * inside)
         few_near = near <= 0.02 * inside or (near == 1 and inside >= 20)
-        return bool(inside and few_near and (far <= 0.15 * inside or (far == 1 and inside >= 3)))
+        return bool(inside and few_near and (far <= 0.15 * inside or (far == 1 and inside >= 2)))
 
     def fills(self, low: float, high: float, step: float = 1) -> bool:
         """Whether the ratings are a range's steps, and use most of them."""
@@ -71,9 +71,10 @@ class Spread:
             return None
         for low, high in USUAL:
             if self.fits(low, high) and not ((low, high) == (0, 1) and self.between(-1, -1)):
-                return self._shortened(low, high)
+                return low, high
         for low, high in ((-2, 2), (-3, 3), (-5, 5), (0.5, 5), (0, 5), (0, 10), (-10, 10)):
-            if self.fits(low, high) and (low < 0 or self.between(0.01, 0.99)):
+            telling = self.between(low, -1.01) if low < 0 else self.between(0.01, 0.99)
+            if telling and self.fits(low, high):
                 return low, high
         for high in range(11, 31):
             if self.fits(1, high):
@@ -85,11 +86,11 @@ class Spread:
             return 10, 50
         return (0, 100) if self.fits(0, 100) else None
 
-    def _shortened(self, low: int, high: int) -> tuple[float, float]:
+    def shortened(self, low: float, high: float) -> tuple[float, float]:
         """Hundreds of answers from 1 to 4, and not one 5, are on a scale of 1 to 4."""
         top = int(np.ceil(self.values[self.values <= high].max()))
         used = top >= 3 and self.between(top, top) >= _WELL_FILLED
-        whole = used and all(self.between(step, step) for step in range(low, top))
+        whole = used and all(self.between(step, step) for step in range(int(low), top))
         return (low, top) if whole else (low, high)
 
 
@@ -107,6 +108,8 @@ def guess_scale(columns: Sequence[Column], not_rated: Sequence[float], option: s
         found = found if found and found[1] > 5 else (1, 5)
     elif any("polarity" in column.numbers.kinds for column in columns) and spread.fits(-1, 1):
         found = (-1, 1)
+    elif found in USUAL:
+        found = spread.shortened(*found)
     where = f"column {columns[0].name!r}" if len(columns) == 1 else "the aspect columns"
     if found is None:
         raise AbcftError(
@@ -162,8 +165,13 @@ def off_scale(columns: Sequence[Column], not_rated: Sequence[float]) -> list[Col
         if tops[column] > top:
             if tops[column] > 10 >= top and top > 2:
                 return True
-            return (spread.between(-top, top) / spread.total) ** usual.total < 1e-4 and (
-                usual.total >= 8 and (top > 2 or usual.between(-1, 0) > 0)
+            # A poor aspect may well stay below 8 out of 10, so that takes more evidence.
+            enough = usual.total >= (8 if tops[column] >= 2 * top else 200)
+            telling = tops[column] > 1.3 * top and (top > 2 or usual.between(-1, 0) > 0)
+            return (
+                enough
+                and telling
+                and (spread.between(-top, top) / spread.total) ** usual.total < 1e-4
             )
         if top >= 7 and tops[column] <= max(5, top / 2):
             return (usual.between(-1, tops[column]) / usual.total) ** spread.total < 1e-9

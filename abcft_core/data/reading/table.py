@@ -30,9 +30,9 @@ class Column:
     @classmethod
     def of(cls, name: str, values: pl.Series, codes: Index | None = None) -> Column:
         """From values that may repeat or be null: one for each row, or those `codes` point to."""
-        values = values.fill_null("")
-        distinct = pl.concat([pl.Series([""]), values]).unique(maintain_order=True)
-        renumbered = compact(values.cast(pl.Enum(distinct)).to_physical().to_numpy(), len(distinct))
+        values = pl.concat([pl.Series([""]), values.fill_null("")], rechunk=True)
+        distinct, renumbered = factorize(values)
+        renumbered = compact(renumbered[1:], len(distinct))
         return cls(name, distinct, renumbered if codes is None else renumbered[codes])
 
     @cached_property
@@ -137,6 +137,34 @@ class Table:
 
     def noting(self, *notes: str) -> Table:
         return replace(self, notes=(*notes, *self.notes))
+
+
+def factorize(texts: pl.Series) -> tuple[pl.Series, NDArray[np.int32]]:
+    """The distinct texts in order of appearance, and the position of each text among them."""
+    first = _first_equal(texts, 0)
+    is_first = first == np.arange(len(first), dtype=np.int32)
+    return texts.filter(is_first), (np.cumsum(is_first, dtype=np.int32) - 1)[first]
+
+
+def _first_equal(texts: pl.Series, seed: int) -> NDArray[np.int32]:
+    """Where each text first occurs. With millions of ids, a hash table takes three times as long
+    as sorting each text's hash packed with its position."""
+    bits = np.uint64(len(texts).bit_length())
+    packed = texts.hash(seed).to_numpy() << bits
+    packed |= np.arange(len(texts), dtype=np.uint32)
+    packed.sort()
+    positions = packed.astype(np.int32) & np.int32(2 ** int(bits) - 1)
+    packed >>= bits
+    starts = np.flatnonzero(np.r_[True, packed[1:] != packed[:-1]])
+    del packed
+    first = np.empty(len(texts), np.int32)
+    first[positions] = np.repeat(positions[starts], np.diff(starts, append=len(texts)))
+    # The few texts that only share their hash get another.
+    blocks = [slice(start, start + 2**20) for start in range(0, len(texts), 2**20)]
+    differs = pl.concat([texts[block] != texts.gather(first[block]) for block in blocks])
+    if len(clashes := differs.arg_true().to_numpy()):
+        first[clashes] = clashes[_first_equal(texts.gather(clashes), seed + 1)]
+    return first
 
 
 def compact(codes: Index, size: int) -> NDArray[np.unsignedinteger]:

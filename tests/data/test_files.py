@@ -1,0 +1,205 @@
+"""Formats, damage, limits, and the account of every row."""
+
+import gzip
+import io
+import json
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import abcft_core as ab
+from abcft_core.data.reading import limits, people
+from abcft_core.data.reading.table import factorize
+from abcft_core.data.template import TEMPLATE
+
+
+@pytest.fixture
+def text(samples):
+    return (samples / "clean.csv").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def frame(text):
+    return pd.read_csv(io.StringIO(text), dtype=str, keep_default_na=False)
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, each in files.items():
+            archive.writestr(name, each)
+    return content.getvalue()
+
+
+SAVED = {
+    "old Mac": lambda text: text.replace("\n", "\r"),
+    "Windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+    "export details": lambda text: "Report,Guests\nMade,2024-09-01\n\n" + text,
+    "separator hint": lambda text: "sep=,\n" + text,
+    "units": lambda text: text.replace("\n", "\n,,(day),(1-5),(1-5),(1-5),(1-5)\n", 1),
+    "totals": lambda text: text + "Total,,,38,33,38,31\n",
+    "two files joined": lambda text: text.replace("\nNA,42", f"\n{text.splitlines()[0]}\nNA,42"),
+    "short rows": lambda text: text.replace(",\n", "\n"),
+    "spaces": lambda text: text.replace(", ", "~").replace(",", ", ").replace("~", ", "),
+    "decomposed accents": lambda text: text.replace("é", "e\u0301"),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "zip": lambda text: zipped({"d/r.csv": text, "README.txt": "Hi", "__MACOSX/._r.csv": "x"}),
+}
+
+
+@pytest.mark.parametrize("how", SAVED)
+def test_however_it_was_saved(read, text, clean, how):
+    assert read(SAVED[how](text)).digest == clean.digest
+
+
+def test_other_encodings_are_named(read):
+    content = "user,item,Value\nИван,Отель,5\n".encode("cp1251")
+    assert list(read(content, encoding="cp1251").users) == ["Иван"]
+    with pytest.raises(ab.AbcftError, match="encoding option"):
+        read(content, encoding="ascii")
+
+
+def test_an_accent_late_in_a_large_file(read):
+    rows = "".join(f"u{n},x,5\n" for n in range(60_000))
+    assert "Zoë" in read(f"user,item,Value\n{rows}Zoë,x,1\n".encode("cp1252")).users
+
+
+def test_a_partitioned_folder_and_its_zip(frame, clean, read, tmp_path):
+    folder = tmp_path / "table [1]"
+    frame.to_parquet(folder, partition_cols=["item"])
+    (folder / "_SUCCESS").touch()
+    assert ab.load(folder).digest == clean.digest
+    files = {str(f.relative_to(tmp_path)): f.read_bytes() for f in folder.rglob("*.parquet")}
+    assert read(zipped(files)).digest == clean.digest
+
+
+def test_typed_columns(tmp_path):
+    ratings = pa.array([[("Food", 5)], [("Wine", 1), ("Food", 2)]], pa.map_(pa.string(), pa.int8()))
+    table = pa.table({"user": [12345678901.0, None], "item": [7, 7], "ratings": ratings})
+    pq.write_table(table, tmp_path / "typed.parquet")
+    rows = ab.load(tmp_path / "typed.parquet").to_frame().to_numpy().tolist()
+    assert rows == [["12345678901", "7", 1, 0], ["anonymous-1", "7", -1, -1]]
+
+
+def test_frames(truth, demo, frame, clean):
+    assert ab.load(truth.reviews).digest == demo.digest
+    assert [segment.name for segment in demo.segments] == ["city", "traveller_type"]
+    assert ab.load(demo.to_frame()).to_frame().equals(demo.to_frame())
+    assert ab.load(frame.set_index(["user", "item"])).digest == clean.digest
+    assert ab.load(pl.from_pandas(frame)).digest == clean.digest
+
+
+def test_two_sheets_of_reviews_are_asked_about(frame, read):
+    book = io.BytesIO()
+    with pd.ExcelWriter(book, engine="xlsxwriter") as writer:
+        frame[:5].to_excel(writer, sheet_name="2023", index=False)
+        frame[5:].to_excel(writer, sheet_name="2024", index=False, startrow=2, startcol=1)
+    with pytest.raises(ab.AbcftError, match="'2023' and '2024' with the sheet option"):
+        read(book.getvalue())
+    assert len(read(book.getvalue(), sheet="2024")) == 7
+
+
+def test_json_lines_with_nan_and_a_broken_line(read):
+    lines = [json.dumps({"user": "NaN", "item": n, "Food": v}) for n, v in enumerate([5, np.nan])]
+    assert read("\n".join(lines)).to_frame().iloc[1].tolist() == ["NaN", "1", 0]
+    with pytest.raises(ab.AbcftError, match="Line 3 is not valid JSON"):
+        read("\n".join([*lines, '{"user": ']))
+
+
+def test_every_row_is_accounted_for_by_its_line(read):
+    report = read(
+        "user,item,Food,Wine,comment\n"
+        'a,x,1,1,"two\nlines"\n'
+        "\n"
+        "b,,2,2,no item\n"
+        "c,x,3,3,one,too many\n"
+        "a,x,4,4,later\n"
+        "Exported by the till\n"
+        "d,x,5,yum,fine\n"
+    ).report
+    assert (report.rows, report.kept, report.superseded, report.set_aside) == (6, 2, 1, 3)
+    assert report.left_out()[["line", "reason", "user"]].to_numpy().tolist() == [
+        [2, "superseded by a later review", "a"],
+        [5, "no item", "b"],
+        [6, "more cells than the header", "c"],
+        [8, "only part of a row", "Exported by the till"],
+    ]
+    assert [(stray.line, stray.column) for stray in report.strays] == [(9, "Wine")]
+
+
+@pytest.mark.parametrize("after", [1, 400_000])
+def test_a_quote_in_the_last_column_swallows_nothing(read, after):
+    rows = "".join(f"u{n},x,4,fine enough\n" for n in range(after))
+    with pytest.raises(ab.AbcftError, match="line 3 is not closed"):
+        read(f'user,item,Food,text\na,x,5,a 5" cake\nb,x,1,"So bad\n{rows}')
+
+
+def test_what_is_no_table(read, tmp_path):
+    for content in (b"%PDF-1.7 ...", b"\x89PNG" + bytes(99), b"PAR1 cut", b"\x1f\x8b\x08", b"[1]"):
+        with pytest.raises(ab.AbcftError):
+            read(content)
+    with pytest.raises(ab.AbcftError, match="There is no file"):
+        ab.load(tmp_path / "missing.csv")
+
+
+def test_the_template_loads_as_it_is(read):
+    data = read(TEMPLATE)
+    assert (data.aspects, len(data.segments)) == (("Value", "Location", "Service"), 1)
+    assert data.texts.null_count == 0
+
+
+def test_progress_rises_to_one(samples):
+    shares = []
+    ab.load(samples / "clean.csv", progress=lambda share, _: shares.append(share))
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+
+def test_texts_that_share_a_hash_stay_apart(monkeypatch):
+    real = pl.Series.hash
+    monkeypatch.setattr(pl.Series, "hash", lambda texts, seed: real(texts, seed) % 3)
+    texts = pl.Series([str(n % 40) for n in range(100)])
+    distinct, codes = factorize(texts)
+    assert len(distinct) == 40
+    assert distinct.gather(codes).equals(texts)
+
+
+def test_sorting_where_the_keys_do_not_fit_one_integer():
+    items, users = np.random.default_rng(0).choice([1, 7, 2**30], (2, 500)).astype(np.int32)
+    order, item, user = people.sorted_by(items, users)
+    assert (order == np.lexsort((users, items))).all()
+    assert (item == items[order]).all()
+    assert (user == users[order]).all()
+
+
+def past_a_limit(kind):
+    if kind == "unpacked bytes":
+        return gzip.compress(b"user,item,Value\n") + gzip.compress(b"a,b,5\n" * 2**22) * 200
+    if kind == "columns":
+        return b",".join(b"c%d" % n for n in range(limits.COLUMNS.most + 1)) + b"\n1,2\n"
+    reviews, aspects = (5_000, 5_000) if kind == "aspects" else (1_100_000, 2_000)
+    rows = (b"u%d,x,a%d,5\n" % (n, n % aspects) for n in range(reviews))
+    return b"user,item,aspect,rating\n" + b"".join(rows)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory the Linux way")
+@pytest.mark.parametrize("kind", ["unpacked bytes", "columns", "aspects", "reviews x aspects"])
+def test_limits_refuse_before_the_memory_is_spent(kind, tmp_path):
+    (file := tmp_path / "large").write_bytes(past_a_limit(kind))
+    capped = (
+        "import resource, sys; resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9,) * 2);"
+        "from abcft_core.cli import main; main(sys.argv[1:])"
+    )
+    run = subprocess.run(
+        [sys.executable, "-c", capped, "inspect", file], capture_output=True, text=True
+    )
+    assert run.returncode == 1
+    assert "past the limit" in run.stderr
+    assert kind in run.stderr

@@ -1,0 +1,267 @@
+"""Exports as survey tools, scrapers and people in other languages write them."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import abcft_core as ab
+
+USERS = ["ann", "bo", "cy", "di", "ed", "flo"] * 4
+ITEMS = [name for name in ("Alba", "Brio", "Coda", "Dune") for _ in range(6)]
+RNG = np.random.default_rng(1)
+FOOD, SERVICE, OVERALL = RNG.integers(1, 6, (3, 24)).tolist()
+DAYS = [f"2024-03-{day:02}" for day in range(1, 25)]
+COUNTS = RNG.integers(1, 5, 24).tolist()
+ROWS = list(zip(USERS, ITEMS, DAYS, OVERALL, FOOD, SERVICE, strict=True))
+
+
+def check(data, aspects=("Food", "Service"), dated=True):
+    frame = data.to_frame()
+    assert sorted(data.aspects) == sorted(aspects)
+    assert (frame["user"].tolist(), frame["item"].tolist()) == (USERS, ITEMS)
+    assert (
+        frame[list(aspects)].T.to_numpy().tolist()
+        == np.sign(np.subtract([FOOD, SERVICE], 3)).tolist()
+    )
+    assert data.overall.tolist() == OVERALL
+    assert not dated or data.dates.astype(str).tolist() == DAYS
+
+
+def csv(header, rows=ROWS, **more):
+    frame = pd.DataFrame(rows, columns=header.split(",")).assign(**more)
+    return frame.to_csv(index=False)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Reviewer Name,Restaurant Name,Review Date,Overall Rating,Food,Service",
+        "customerId,productId,createdAt,stars,Food,Service",
+        "USERID,HOTELID,DATE,SCORE,FOOD,SERVICE",
+        "review/profileName,beer/beerId,review/time,review/overall,Food,Service",
+        "Email Address,Which branch did you visit?,Timestamp,Overall satisfaction,Food,Service",
+        "Kunde,Filiale,Datum,Gesamtnote,Essen,Bedienung",
+        "Client,Établissement,Date de l'avis,Note globale,Cuisine,Accueil",
+        "Usuario,Restaurante,Fecha,Puntuación general,Comida,Servicio",
+        "Пользователь,Ресторан,Дата,Общая оценка,Еда,Сервис",
+        "用户ID,餐厅,日期,总分,口味,服务",
+        "kuka,mikä,päivä,overall,Ruoka,Palvelu",
+        "student_id,course_id,submitted,rating,Teacher,Price",
+        "guest,hotel,date,overall,Restaurant,Location",
+        "user,item,date,overall,Staff helpfulness,Value for money",
+        "user,product_id,date,Product rating,Opening hours,Beds",
+        "user,item,date,overall,Wait time,Suitable for children",
+    ],
+)
+def test_headers(read, header):
+    check(read(csv(header)), header.split(",")[-2:])
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("nights", COUNTS),
+        ("helpful_votes", COUNTS),
+        ("Number of guests", COUNTS),
+        ("hotel_stars", COUNTS),
+        ("party size", COUNTS),
+        ("How many times have you been here?", COUNTS),
+        ("price", [19.99 * n for n in COUNTS]),
+        ("Recommend?", [n % 2 for n in COUNTS]),
+        ("wifi_used", [n % 2 for n in COUNTS]),
+        ("came back", ["yes" if n % 2 else "no" for n in COUNTS]),
+        ("whatever", [3 * n * n for n in COUNTS]),
+        ("likelihood", [n * 2 + 2 for n in COUNTS]),
+        ("seq", list(range(24))),
+        ("season", [2020 + n for n in COUNTS]),
+    ],
+)
+def test_other_numbers_are_not_aspects(read, name, values):
+    data = read(csv("user,item,date,overall,Food,Service", **{name: values}))
+    check(data)
+    assert name in str(data.report)
+
+
+def test_ids_beat_names_and_names_label_items(read):
+    header = "user_id,hotel_id,date,overall,Food,Service"
+    data = read(csv(header, user_name="Kim", hotel_name=[f"Hotel {item}" for item in ITEMS]))
+    check(data)
+    assert data.items.label("Brio") == "Hotel Brio"
+
+
+def test_text_and_segments(read):
+    more = {
+        "Title": [f"Stay {n}" for n in range(24)],
+        "Comments": [f"It was fine, all told.\nVisit {n}." for n in range(24)],
+        "Trip type": ["Solo", "Family", ""] * 8,
+    }
+    data = read(csv("user,item,date,overall,Food,Service", **more))
+    check(data)
+    assert data.texts[1].as_py() == "It was fine, all told.\nVisit 1."
+    (segment,) = data.segments
+    assert (list(segment.values), segment.codes[:3].tolist()) == (["Family", "Solo"], [1, 0, -1])
+
+
+def test_a_segment_is_not_taken_for_the_user(read):
+    data = read(
+        csv("kind,item,date,overall,Food,Service", [("ab"[r[3] % 2], *r[1:]) for r in ROWS])
+    )
+    assert len(data) == 24
+
+
+def test_qualtrics(read):
+    head = (
+        "RecordedDate,Duration (in seconds),Progress,RecipientEmail,Q1,Q2,Q3_1,Q3_2\n"
+        "Recorded Date,Duration (in seconds),Progress,Recipient Email,Which restaurant?,"
+        "Overall rating,Please rate these: - Food,Please rate these: - Service\n"
+        + ",".join(f'"{{""ImportId"":""QID{n}""}}"' for n in range(8))
+    )
+    rows = [f"{d} 10:00:00,{40 + 7 * f},100,{u},{i},{o},{f},{s}" for u, i, d, o, f, s in ROWS]
+    check(read("\n".join([head, *rows])))
+
+
+def test_surveymonkey(read):
+    words = ["", "Very dissatisfied", "Dissatisfied", "Neutral", "Satisfied", "Very satisfied"]
+    head = (
+        "Respondent ID,Collector ID,Start Date,Restaurant,Overall,How satisfied were you with,\n"
+        ",,,Response,Response,Food,Service"
+    )
+    rows = [f"{u},4411,{d},{i},{o},{words[f]},{words[s]}" for u, i, d, o, f, s in ROWS]
+    check(read("\n".join([head, *rows])))
+
+
+def test_google_forms(read):
+    header = "Username,Restaurant,Timestamp,Overall,How would you rate [Food],How would you rate [Service]"
+    rows = [(u, i, f"{d.replace('-', '/')} 9:05:11 PM GMT+1", *rest) for u, i, d, *rest in ROWS]
+    check(read(csv(header, rows)))
+
+
+def test_ratings_as_a_python_dict_in_a_cell(read):
+    rows = [
+        (str({"service": s, "food": f, "overall": o}), str({"username": u, "num_cities": 3}), d, i)
+        for u, i, d, o, f, s in ROWS
+    ]
+    check(read(csv("ratings,author,date,offering_id", rows)), ("food", "service"))
+
+
+def test_numbered_slots(read):
+    rows = [(u, i, d, o, "Service", s, "Food", f) for u, i, d, o, f, s in ROWS]
+    check(read(csv("user,item,date,overall,Aspect 1,Score 1,Aspect 2,Score 2", rows)))
+
+
+@pytest.mark.parametrize("names", ["criterion,score", "variable,value", "what,rating"])
+def test_long_with_the_overall_among_the_aspects(read, names):
+    rows = [
+        (u, i, d, aspect, rating)
+        for u, i, d, *ratings in ROWS
+        for aspect, rating in zip(("Overall", "Food", "Service"), ratings, strict=True)
+    ]
+    check(read(csv(f"user,item,date,{names}", rows)))
+
+
+def test_long_with_an_overall_column_and_chosen_aspects(read):
+    rows = [(*r[:4], a, v) for r in ROWS for a, v in (("Food", r[4]), ("Service", r[5]), ("X", 1))]
+    text = csv("user,item,date,overall,aspect,rating", rows)
+    check(read(text, aspects=["Food", "Service"]))
+    with pytest.raises(ab.AbcftError, match="no column 'Fod'"):
+        read(text, aspects=["Fod"])
+
+
+def test_a_category_does_not_make_a_wide_file_long(read):
+    data = read(csv("user,item,date,rating,Value,Service", category=["a", "b"] * 12))
+    check(data, ("Value", "Service"))
+    assert data.segments[0].name == "category"
+
+
+def scraped():
+    return [
+        {
+            "id": 900 + n,
+            "publishedDate": f"{d}T08:00:00-04:00",
+            "rating": o,
+            "helpfulVotes": n % 3,
+            "subratings": [{"name": "Food", "value": f}, {"name": "Service", "value": s}],
+            "user": {"username": u, "contributions": {"totalContributions": n % 4 + 1}},
+            "placeInfo": {"name": i, "rating": 4.5},
+            "photos": [],
+        }
+        for n, (u, i, d, o, f, s) in enumerate(ROWS)
+    ]
+
+
+@pytest.mark.parametrize("wrap", [lambda r: r, lambda r: {"status": "ok", "data": r}])
+def test_scraped_json(read, wrap):
+    check(read(json.dumps(wrap(scraped()), indent=2)))
+
+
+def test_json_with_the_reviews_inside_each_item(read):
+    def reviews(item):
+        return [
+            {"Author": u, "Date": d, "Ratings": {"Overall": str(o), "Food": f, "Service": s}}
+            for u, i, d, o, f, s in ROWS
+            if i == item
+        ]
+
+    check(read(json.dumps([{"hotel": i, "Reviews": reviews(i)} for i in dict.fromkeys(ITEMS)])))
+
+
+@pytest.mark.parametrize("orient", ["records", "columns", "split", "index", "table"])
+def test_json_as_pandas_writes_it(read, orient):
+    frame = pd.DataFrame(ROWS, columns=["user", "item", "date", "overall", "Food", "Service"])
+    check(read(frame.to_json(orient=orient)))
+
+
+def test_triples_take_the_sign_of_the_sum(read):
+    data = read("a,x,fun:great:1,fun:dull:-1,size:big:1\nb,x,fun:a:1,fun:b:1,fun:c:-1\nc,x\n")
+    assert data.to_frame().to_numpy().tolist() == [
+        ["a", "x", 0, 1],
+        ["b", "x", 1, 0],
+        ["c", "x", 0, 0],
+    ]
+    assert data.counts.neutral.tolist() == [[1, 0]]
+
+
+def test_mentions_under_one_review_id_take_the_sign_of_the_sum(read):
+    rows = ["r1,x,food,positive", "r1,x,food,positive", "r1,x,food,negative", "r2,x,food,negative"]
+    data = read("\n".join(["review_id,item,aspect,polarity", *rows]))
+    assert sorted(data.sentiments[:, 0]) == [-1, 1]
+
+
+def test_every_guess_can_be_overridden(read):
+    text = csv("user,item,date,overall,Food,Service", nights=COUNTS)
+    data = read(
+        text, user="item", item="user", aspects=["nights", 4], overall="Service", date=False
+    )
+    assert (len(data.users), data.aspects, data.dates) == (4, ("nights", "Food"), None)
+    assert sorted(data.overall) == sorted(SERVICE)
+
+
+def test_a_survey_of_one_place(read):
+    data = read("name,Food,Service\nann,5,4\nbo,1,2\n", item=False)
+    assert list(data.items) == ["all reviews"]
+    with pytest.raises(ab.AbcftError, match="what was reviewed"):
+        read("user,Food,Service\nann,5,4\nann,1,2\n")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"user": "usr"}, "no column 'usr'. Choose from 'user'"),
+        ({"item": 9}, "position from 0 to 5"),
+        ({"user": ["user", "item"]}, "one column"),
+        ({"user": "item", "item": "item"}, "both as"),
+        ({"aspects": ["date"]}, "no rating"),
+        ({"scale": (5, 1)}, "low to high"),
+        ({"scale": "1-5"}, "two numbers"),
+        ({"cuts": (4, 2)}, "rising"),
+        ({"encoding": "klingon"}, "no encoding"),
+        ({"delimiter": "ab"}, "one character"),
+        ({"header": 0}, "line number"),
+        ({"aspect_name": "item", "rating": ["Food", "Service"]}, "as many"),
+    ],
+)
+def test_wrong_options_name_the_cure(read, options, message):
+    with pytest.raises(ab.AbcftError, match=message):
+        read(csv("user,item,date,overall,Food,Service"), **options)
