@@ -11,7 +11,7 @@ from scipy.special import expit
 from abcft_core.data.dataset import Dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.progress import Progress
-from abcft_core.recommend.biases import ITEM_BIAS, USER_BIAS, Biases
+from abcft_core.recommend.biases import ITEM_BIAS, MEAN, USER_BIAS, Biases
 from abcft_core.recommend.factors import TASTE
 from abcft_core.recommend.histories import Cells, Histories, liked, mean_aspect_ratings
 from abcft_core.recommend.model import Model, Parts, Terms
@@ -22,14 +22,20 @@ from abcft_core.recommend.weighing import fit_ridge, fit_softmax
 from abcft_core.tools.measures import Floats
 
 _SIMILAR = "This user's ratings of similar items"
+_STANDING = "How well known it is, and what is reviewed with it"
 _PICKED = "Picked by people with a similar history"
 # Each signal's reason, and its weight before any evidence.
 _RATING = {
+    "offset": (MEAN, 0.0),
     "user": (USER_BIAS, 0.0),
+    "user_tops": (USER_BIAS, 0.0),
     "habit": (USER_BIAS, 0.0),
     "activity": (USER_BIAS, 0.0),
     "user_aspects": ("How this user rates aspects", 0.3),
     "item": (ITEM_BIAS, 0.0),
+    "item_tops": (ITEM_BIAS, 0.0),
+    "fame": (_STANDING, 0.0),
+    "company": (_STANDING, 0.0),
     "item_aspects": ("How others rate this item's aspects", 0.3),
     "alike": (_SIMILAR, 0.0),
     "together": (_SIMILAR, 0.0),
@@ -57,8 +63,8 @@ _ASPECT = {
 
 _INNER_FOLDS = 10
 _ENOUGH_HIDDEN, _MOST_HIDDEN = 20_000, 100_000
-_RIVALS = 60
-_CHOICE_CELLS, _MOST_CHOICES = 60_000_000, 15_000
+_RIVALS = 40
+_CHOICE_CELLS, _MOST_CHOICES = 50_000_000, 8_000
 _ASPECT_CELLS = 2_000_000
 
 
@@ -84,9 +90,7 @@ class Auto(Model):
     regression on `AspectSignals`. `aspects=False` hides the aspects from the first two.
     """
 
-    summary = (
-        "A blend that tunes itself, ranks by the chance of a liked pick, and predicts aspects."
-    )
+    summary = "A self-tuning blend that ranks by the chance of a liked pick and predicts aspects."
     ranks_by = "the chance that the user picks the item and likes it"
 
     def __init__(
@@ -171,7 +175,7 @@ class Auto(Model):
                 yield signals, (trial.hidden.ratings[entries] - baseline) / spread
 
     def _choice_cases(self, trials: list[_Trial], rng: Generator) -> Iterator[tuple[Parts, Floats]]:
-        """Each hidden, liked item beside some rivals, with the correction for how they are drawn."""
+        """Each hidden, liked item beside rivals, with a correction for how they are drawn."""
         n_items = len(self.data.items)
         odds = (self.data.reviews_per_item / len(self.data) + 1 / n_items) / 2
         for trial in trials:

@@ -9,7 +9,7 @@ import numpy as np
 from abcft_core.recommend.histories import Cells, Histories
 from abcft_core.tools.measures import Floats
 
-MEAN = "Average of all ratings"
+MEAN = "A typical rating in this data"
 USER_BIAS = "How this user usually rates"
 ITEM_BIAS = "How others rate this item"
 

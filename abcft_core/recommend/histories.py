@@ -164,9 +164,11 @@ class Cells:
             return np.einsum("ij,ij->i", self.user(users), self.item(items))
         return users @ items.T
 
-    def pick(self, table: csr_array) -> np.ndarray:
-        """The cells of a sparse table of `people` x items."""
-        return table[self.pairs] if self.pairs else table.toarray()
+    def pick(self, table: csr_array | np.ndarray) -> np.ndarray:
+        """The cells of a table of `people` x items."""
+        if self.pairs:
+            return table[self.pairs]
+        return table if isinstance(table, np.ndarray) else table.toarray()
 
     def each_user(self, compute: Callable[[Histories], np.ndarray], rows: int) -> np.ndarray:
         """The cells of `compute`, which gives `rows` figures per item for one user at a time."""

@@ -138,7 +138,7 @@ def tally(
     k: int,
     sums: ndarray,
 ) -> None:
-    """Per item, over the first k voters who rated it: sum of weight x value, of weight, and of 1."""
+    """Per item, over the first k voters who rated it: sums of weight x value, weight and 1."""
     for position in range(len(voters)):
         for entry in range(offsets[voters[position]], offsets[voters[position] + 1]):
             item = items[entry]

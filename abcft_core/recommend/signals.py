@@ -1,5 +1,7 @@
 """The signals that the default model weighs: for a rating, for a choice, and for each aspect."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import logit
@@ -11,7 +13,7 @@ from abcft_core.recommend.histories import Cells, Histories, liked, rating_scale
 from abcft_core.recommend.kernels import over_rows, relate_items
 from abcft_core.tools.measures import Floats
 
-_NEAREST_ITEMS = 200
+_NEAREST_ITEMS, _DENSE_UP_TO = 200, 1_000
 _MOST_ITEM_PAIRS = 2e9
 _EASE_ITEMS = 2_000
 _EASE_PENALTY = 100
@@ -30,6 +32,13 @@ class RatingSignals:
         self._by_aspects = Biases.fit(self._blended(rated))
         self._alike, self._together = _related_items(_affordable(rated), biases)
         self._usual_size = np.log1p(rated.sizes).mean()
+        # Top marks vary less with bad luck than the mean does, which a single 1 drags down.
+        self._top = rated.ratings.max()
+        self._by_tops = Biases.fit(self._tops(rated))
+        fame = np.log1p(rated.item_sums())
+        self._fame = 0.2 * biases.spread * (fame - fame[rated.items].mean())
+        graph = _co_reviews(rated)
+        self._company = graph(biases.items) / (graph(np.ones(known.n_items)) + 2)
 
     def __call__(self, cells: Cells) -> dict[str, np.ndarray]:
         rated, biases = cells.people.rated, self.biases
@@ -41,16 +50,22 @@ class RatingSignals:
         activity = 0.2 * biases.spread * (np.log1p(rated.sizes) - self._usual_size)
         factors = self._factors.of(rated)[:, 1:]
 
-        def weighted_error(weights: csr_array, damping: float) -> np.ndarray:
+        def weighted_error(weights: csr_array | np.ndarray, damping: float) -> np.ndarray:
             total = cells.pick(rated.matrix(errors.astype(np.float32)) @ weights)
             ones = rated.matrix(np.ones(len(errors), np.float32))
             return total.astype(np.float64) / (cells.pick(ones @ weights) + damping)
 
+        tops = biases.spread / self._by_tops.spread
         return {
+            "offset": np.full(cells.shape, 0.2 * biases.spread),
             "user": cells.user(own),
+            "user_tops": cells.user(tops * self._by_tops.users(self._tops(rated)) - own),
             "habit": cells.user(habit - own),
             "activity": cells.user(activity),
             "item": cells.item(biases.items),
+            "item_tops": cells.item(tops * self._by_tops.items - biases.items),
+            "fame": cells.item(self._fame),
+            "company": cells.item(self._company),
             "user_aspects": cells.user(self._by_aspects.users(self._blended(rated)) - own),
             "item_aspects": cells.item(self._by_aspects.items - biases.items),
             "slope": cells.user(slope) * cells.item(biases.items),
@@ -58,6 +73,9 @@ class RatingSignals:
             "together": weighted_error(self._together, 0.05),
             "factors": biases.spread * cells.dot(factors, self._factors.items[:, 1:]),
         }
+
+    def _tops(self, rated: Histories) -> Histories:
+        return rated.with_ratings((rated.ratings >= self._top).astype(np.float64))
 
     def _blended(self, rated: Histories) -> Histories:
         """The reviews with their mean aspect rating, where they have one, as the rating."""
@@ -80,14 +98,12 @@ class ChoiceSignals:
         self._ease = _ease(_affordable(known).matrix()[:, self._head])
 
         # Communities of items: the leading eigenvectors of the normalised co-review graph.
-        weights = np.repeat(1 / np.sqrt(known.sizes + 1), known.sizes)
-        links, loops = known.matrix(weights), known.item_sums(weights**2)
-        degrees = links.T @ (links @ np.ones(known.n_items)) - loops
+        graph = _co_reviews(known)
+        degrees = graph(np.ones(known.n_items))
         self._norms = np.sqrt(degrees + 0.3 * degrees.mean() + 1e-6)
 
         def multiply(vector: Floats) -> Floats:
-            scaled = vector / self._norms
-            return (links.T @ (links @ scaled) - loops * scaled) / self._norms
+            return graph(vector / self._norms) / self._norms
 
         values, self._basis = leading_eigenpairs(multiply, known.n_items, max(_RANKS), seed, 1e-2)
         self._spread = (self._basis * values.clip(0) * self._norms[:, None]).T
@@ -148,6 +164,13 @@ class AspectSignals:
         return (positive + prior * self._usual) / (opinions + prior)
 
 
+def _co_reviews(known: Histories) -> Callable[[Floats], Floats]:
+    """Multiplying by G, where each user adds 1 / (reviews + 1) to G(i,j) for their items i != j."""
+    weights = np.repeat(1 / np.sqrt(known.sizes + 1), known.sizes)
+    links, loops = known.matrix(weights), known.item_sums(weights**2)
+    return lambda vector: links.T @ (links @ vector) - loops * vector
+
+
 def _affordable(known: Histories) -> Histories:
     """Without the most prolific users, if pairing all of their items would take minutes."""
     sizes = np.sort(known.sizes)
@@ -157,13 +180,13 @@ def _affordable(known: Histories) -> Histories:
     return known.where(np.repeat(known.sizes < sizes[fitting], known.sizes))
 
 
-def _related_items(rated: Histories, biases: Biases) -> tuple[csr_array, csr_array]:
-    """Two sparse items x items tables: rated alike, and rated by the same users."""
+def _related_items(rated: Histories, biases: Biases) -> list[csr_array | np.ndarray]:
+    """Two tables of each item's nearest items: rated alike, and rated by the same users."""
     errors, n = biases.errors(rated) / biases.spread, rated.n_items
     by_user, by_item = rated.matrix(errors), rated.by_item(errors)
     nearest = np.zeros((n, min(_NEAREST_ITEMS, n)), np.int32)
     measures = np.zeros((3, *nearest.shape), np.float32)
-    rows = by_user.indptr.copy(), by_user.indices, by_user.data
+    rows = by_user.indptr.astype(np.int64), by_user.indices, by_user.data
     over_rows(relate_items, by_item.indptr, by_item.indices, by_item.data, *rows, nearest, measures)
     common, cosine, correlation = measures
 
@@ -172,7 +195,9 @@ def _related_items(rated: Histories, biases: Biases) -> tuple[csr_array, csr_arr
         offsets = np.concatenate([[0], np.cumsum(kept.sum(axis=1))]).astype(np.int32)
         return csr_array((weights[kept], nearest[kept], offsets), (n, n))
 
-    return table(correlation * common / (common + 100)), table(cosine**2)
+    tables = [table(correlation * common / (common + 100)), table(cosine**2)]
+    # For a small catalogue, dense tables multiply several times faster.
+    return [each.toarray() for each in tables] if n <= _DENSE_UP_TO else tables
 
 
 def _ease(seen: csr_array) -> Floats:

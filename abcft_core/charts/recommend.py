@@ -1,0 +1,96 @@
+"""Charts of a recommendation's reasons and evidence, of models side by side, and of groups."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from abcft_core.charts import intervals, theme
+from abcft_core.recommend.evaluation import BASELINES
+from abcft_core.tools.measures import MIN_OPINIONS
+
+_MOST_ASPECTS = 12
+
+
+def reason_bars(reasons: pd.DataFrame, title: str) -> go.Figure:
+    """A bar per reason: to the right where it raises the total, to the left where it lowers it."""
+    values = reasons["contribution"].to_numpy()
+    figures = [f"{value:+.2f}".replace("-0.00", "+0.00") for value in values]
+    hover = [intervals.hover(*each) for each in zip(reasons["reason"], figures, strict=True)]
+    bars = theme.bars(values, hover, theme.POSITIVE) | {
+        "marker": {"color": np.where(values < 0, theme.NEGATIVE, theme.POSITIVE).tolist()},
+        "text": figures,
+        "textposition": "outside",
+        "cliponaxis": False,
+    }
+    low, high = values.min(initial=0), values.max(initial=0)
+    room = 0.25 * max(high - low, 0.1)
+    axis = {"title": {"text": title}, "range": [low - room, high + room], "zeroline": True}
+    names = [name.partition(" (fallback")[0] for name in reasons["reason"]]
+    return theme.row_chart([bars], names, 56, xaxis=axis)
+
+
+def evidence_bars(evidence: pd.DataFrame) -> go.Figure:
+    """Each aspect's popularity, faint on few opinions, and the model's outlook where it has one."""
+    rows = evidence.head(_MOST_ASPECTS)
+    opinions = rows["positive"] + rows["negative"]
+    hover = [
+        intervals.hover(aspect, f"{positive:,} of {total:,} opinions are positive")
+        for aspect, positive, total in zip(rows["aspect"], rows["positive"], opinions, strict=True)
+    ]
+    traces = [theme.bars(rows["popularity"], hover, theme.POSITIVE, "Reviewers who liked it")]
+    traces[0]["marker"]["opacity"] = np.where(opinions < MIN_OPINIONS, theme.FAINT, 1).tolist()
+    if "outlook" in rows:
+        outlook = {
+            "type": "scatter",
+            "mode": "markers",
+            "name": "The model's outlook for this user",
+            "x": rows["outlook"].tolist(),
+            "y": list(range(len(rows))),
+            "marker": {"symbol": "diamond", "size": 13, "color": theme.ACCENT},
+            "hovertemplate": "Chance of liking it: %{x:.0%}<extra></extra>",
+        }
+        outlook["marker"]["line"] = {"width": 1.5, "color": "white"}
+        traces.append(outlook)
+    axis = intervals.share_axis("Positive share of opinions")
+    return theme.row_chart(traces, rows["aspect"].tolist(), xaxis=axis, showlegend=True)
+
+
+def measure_dots(table: pd.DataFrame, measure: str, title: str) -> go.Figure:
+    """One measure of `evaluate` by model, one standard deviation each way. Baselines are grey."""
+    mean, spread = table[measure], table[f"{measure}_std"].fillna(0)
+    rows = table.assign(**{f"{measure}_low": mean - spread, f"{measure}_high": mean + spread})
+    rows["hover"] = [
+        intervals.hover(name, f"{value:.3f} ± {std:.3f}")
+        for name, value, std in zip(table["model"], mean, spread, strict=True)
+    ]
+    plain = rows["model"].isin(BASELINES)
+    traces = [
+        intervals.dots(part, measure, part.index, colour)
+        for part, colour in ((rows[plain], theme.NEUTRAL), (rows[~plain], theme.ACCENT))
+    ]
+    axis = {"title": {"text": title}, "showgrid": True}
+    return theme.row_chart(traces, table["model"].tolist(), xaxis=axis)
+
+
+def profile_heatmap(profiles: pd.DataFrame, labels: Sequence[str], title: str) -> go.Figure:
+    """Groups x the aspects, which follow the column `label`; of many, those that differ most."""
+    means = profiles.iloc[:, list(profiles).index("label") + 1 :]
+    spread = (means.max() - means.min()).to_numpy()
+    means = means.iloc[:, np.sort(np.argsort(-spread, kind="stable")[:_MOST_ASPECTS])]
+    cells = {
+        "type": "heatmap",
+        "z": means.to_numpy().tolist(),
+        "zmin": 0,
+        "zmax": 1,
+        "colorscale": [[0, "#F4F1FA"], [1, theme.ACCENT]],
+        "texttemplate": "%{z:.0%}",
+        "textfont": {"color": "#1B1B1F"},
+        "hoverinfo": "skip",
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+    }
+    across = theme.label_axis(list(means), 18, title={"text": title})
+    return theme.row_chart([cells], labels, 70, xaxis=across)

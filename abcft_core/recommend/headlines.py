@@ -1,0 +1,84 @@
+"""The sentences that recommendations, comparisons and groups open on."""
+
+import pandas as pd
+
+from abcft_core.data.dataset import Dataset
+from abcft_core.recommend.groups import GroupItems, UserGroups
+from abcft_core.recommend.model import Model
+from abcft_core.recommend.newcomers import NewUser, User
+from abcft_core.words import counted
+
+
+def recommendation(model: Model, user: User, table: pd.DataFrame) -> str:
+    data = model.data
+    if isinstance(user, NewUser):
+        who = "you"
+        given = (len(user.ratings), "rating"), (int((user.weights(data) > 0).sum()), "aspect")
+        basis = " and ".join(counted(*each) for each in given if each[0])
+    else:
+        who, basis = str(user), counted(len(data.user_rows(user)), "review")
+    if table.empty:
+        return f"Nothing is left to recommend: {who} rated every item."
+    first = table.iloc[0]
+    opening = f"From {basis}, the best pick for {who}" if basis else "The best pick for anyone"
+    fallback = f" That rating is a fallback: {first['fallback']}." if first["fallback"] else ""
+    return (
+        f"{opening} is {data.items.label(first['item'])}, with a predicted rating of "
+        f"{first['predicted_rating']:.1f} out of {model.scale.high:g}.{fallback}"
+    )
+
+
+def comparison(table: pd.DataFrame) -> str:
+    """The best models of `evaluate`, against the baselines where the table has them."""
+    rows, sentences = table.set_index("model"), []
+    for measure, name, rival, task, sign in (
+        ("rmse", "RMSE", "baseline", "predicts ratings", 1),
+        ("ndcg", "NDCG@10", "popular", "ranks", -1),
+    ):
+        values = rows[measure].dropna()
+        if values.empty:
+            sentences.append("No hidden review is in the top quarter, so ranking is untested.")
+            continue
+        best = (sign * values).idxmin()
+        sentence = f"“{best}” {task} best, with an {name} of {values[best]:.3f}"
+        if rival in values and rival != best:
+            sentence += f" against {values[rival]:.3f} for “{rival}”"
+            if abs(values[best] - values[rival]) < rows[f"{measure}_std"][best]:
+                sentence += ", a gap smaller than the spread over folds"
+        sentences.append(sentence + ".")
+    return " ".join(sentences)
+
+
+def tested(table: pd.DataFrame) -> str:
+    sample = ", those of a random sample of users" * table.attrs["sampled"]
+    return f"Each model predicted {counted(table['tested'].iloc[0], 'hidden rating')}{sample}."
+
+
+def groups(result: UserGroups) -> str:
+    profiles, users = result.profiles, len(result.labels)
+    if len(profiles) == 1:
+        return f"There is only one group, of {counted(users, 'user')}."
+    return (
+        f"{counted(users, 'user')} fall into {len(profiles)} groups by the aspects they give "
+        f"opinions on. The largest has {profiles['size'][0]:,}: “{profiles['label'][0]}”."
+    )
+
+
+def favourite(data: Dataset, result: GroupItems) -> str:
+    first = result.items.iloc[0]
+    if not first["fans"]:
+        return "Nobody in this group rated an item in the top quarter of the scale."
+    return (
+        f"{data.items.label(first['item'])} has most fans in this group: {first['fans']:,} of "
+        f"the {counted(first['reviews'], 'member')} who reviewed it."
+    )
+
+
+def stressers(aspect: str, table: pd.DataFrame) -> str:
+    if table.empty:
+        return f"Nobody has given an opinion on {aspect}."
+    first = table.iloc[0]
+    return (
+        f"{first['user']} stresses {aspect} most surely, with an opinion on it in "
+        f"{first['opinions']:,} of {counted(first['reviews'], 'review')}."
+    )
