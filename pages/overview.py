@@ -26,6 +26,10 @@ LEADS_TO = {
 
 def at_a_glance(data: ab.Dataset) -> None:
     text.answer(remember(describe, data))
+    if data.report.warnings:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.caption(data.report.warnings[0])
+            navigation.link("data", "How the file was read", view="current")
     found = remember(ab.findings, data)
     if not found:
         text.notice(

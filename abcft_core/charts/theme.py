@@ -56,7 +56,14 @@ def figure(traces: Sequence[dict[str, Any]], height: int = 360, **layout: Any) -
     frame: dict[str, Any] = {
         "height": height,
         "margin": {"l": 8, "r": 16, "t": 40, "b": 8},
-        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
+        "legend": {
+            "orientation": "h",
+            "xref": "container",
+            "x": 0.02,
+            "y": 1,
+            "yanchor": "bottom",
+            "traceorder": "normal",
+        },
         "showlegend": False,
         "dragmode": False,
     } | layout

@@ -119,8 +119,9 @@ class Vocabulary(Sequence[str]):
         return Vocabulary(self.kind, self.ids.filter(used[:-1]), names), renumbered[codes]
 
     def label(self, id: object) -> str:
-        """What to call an id on screen."""
-        return self.labels([id])[0]
+        """What to call an id in a sentence, where a bare number would read as a count."""
+        label = self.labels([id])[0]
+        return f"{self.kind} {label}" if label.isdecimal() else label
 
     def labels(self, ids: Iterable[object]) -> list[str]:
         """Each id's name, followed by the id where two share a name; or the id itself."""

@@ -71,7 +71,9 @@ def positive_users(data: Dataset, item: str, users: pd.DataFrame) -> str:
     reviewers = int(data.reviews_per_item[data.items.code(item)])
     label, first = data.items.label(item), users.iloc[0]
     if reviewers < MIN_OPINIONS:
-        return f"{label} has only {counted(reviewers, 'reviewer')}, too few to single out its fans."
+        return (
+            f"With only {counted(reviewers, 'reviewer')}, {label} has too few to single out fans."
+        )
     level = users["distance"] == first["distance"]
     tied = int(level.sum()) + (users.attrs["ties"] if level.all() else 0)
     if first["distance"] == 0:
@@ -162,7 +164,7 @@ def pair(u: str, v: str, both: Comparison) -> str:
 def clusters(data: Dataset, item: str, result: Clusters) -> str:
     label, total, largest = data.items.label(item), len(result.members), result.profiles.iloc[0]
     if total < MIN_OPINIONS:
-        return f"{label} has only {counted(total, 'reviewer')}, too few to form groups."
+        return f"With only {counted(total, 'reviewer')}, {label} has too few to form groups."
     habit = largest["label"][0].lower() + largest["label"][1:]
     return (
         f"Cut into {counted(len(result.profiles), 'cluster')}, the largest holds "
