@@ -18,6 +18,13 @@ TITLES = {
     "coverage": "Share of items in some top 10",
     "seconds": "Seconds per fold",
 }
+COLUMNS = {
+    "rmse": "RMSE",
+    "ndcg": "NDCG@10",
+    "coverage": "Item coverage",
+    "fallbacks": "Share of fallbacks",
+    "seconds": "Seconds per fold",
+}
 
 data = page.start("Which model recommends best?", "Compare models: cross-validation")
 say_if_stand_in(data)
@@ -61,10 +68,12 @@ else:
             f"{headlines.tested(results)} Whiskers are one standard deviation over the folds. "
             "The baselines are grey."
         )
-        shown = results.rename(columns=lambda name: name.replace("rmse", "RMSE"))
-        shown = shown.rename(columns=lambda name: name.replace("ndcg", "NDCG@10"))
-        shares = ["NDCG@10", "NDCG@10_std", "coverage", "coverage_std", "fallbacks"]
-        table(data, shown, "model_comparison", hide=["fallbacks_std", "tested"], percent=shares)
+        shown = {
+            name: [f"{x:.3f} ± {std:.3f}" for x, std in results[[key, f"{key}_std"]].to_numpy()]
+            for key, name in COLUMNS.items()
+        }
+        numbers = list(results.columns[1:])
+        table(data, results.assign(**shown), "model_comparison", hide=numbers)
 text.method(
     r"""
 The reviews are dealt into folds at random. Each fold in turn is hidden whole, aspects included.

@@ -64,10 +64,10 @@ def rated_items(data: ab.Dataset) -> dict[str | int, float]:
 
 def slider(place: Any, name: str, kind: str, *spec: Any) -> float:
     """A slider under a name from the data, which its own label would render as Markdown."""
-    with place.container(gap=None):
-        text.plain(name)
-        label = "Importance" if kind == "stress" else "Your rating"
-        return st.slider(label, *spec, key=f"{kind}_{name}", label_visibility="collapsed")
+    box, label = place.container(gap="xsmall"), "Importance" if kind == "stress" else "Your rating"
+    with box:
+        text.label(name)
+    return box.slider(label, *spec, key=f"{kind}_{name}", label_visibility="collapsed")
 
 
 def recommendations(data: ab.Dataset, user: User) -> None:
@@ -87,7 +87,9 @@ def recommendations(data: ab.Dataset, user: User) -> None:
     def explain(row: int) -> None:
         st.session_state["explained"] = items[row]
 
-    hide = ["score", *["fallback"] * (picks["fallback"] == "").all().item()]
+    # The opening sentence already tells of a fallback that every row shares.
+    hide = ["score", *["fallback"] * (picks["fallback"].nunique() == 1)]
+    hide += ["caution"] * (set(picks["caution"]) == {""})
     table(data, picks, "recommendations", hide=hide, on_click=explain)
     item = st.selectbox("Explain", items, format_func=data.items.label, key="explained")
     reasons(model, user, item, picks.iloc[items.index(item)])
@@ -95,7 +97,7 @@ def recommendations(data: ab.Dataset, user: User) -> None:
 
 def reasons(model: Model, user: User, item: str, pick: pd.Series) -> None:
     text.heading("What reviewers said")
-    text.plain(pick["evidence"])
+    text.plain(pick["evidence"] + f" Caution: {pick['caution']}" * bool(pick["caution"]))
     chart(evidence_bars(aspect_evidence(model, user, item)), "evidence")
     st.caption(
         "The aspect stressed most is on top. The bars are counts that support or warn; they are "

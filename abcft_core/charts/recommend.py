@@ -11,12 +11,13 @@ from abcft_core.recommend.evaluation import BASELINES
 from abcft_core.tools.measures import MIN_OPINIONS
 
 _MOST_ASPECTS = 12
+_RIM = {"width": 1.5, "color": "white"}
 
 
 def reason_bars(reasons: pd.DataFrame, title: str) -> go.Figure:
     """A bar per reason: to the right where it raises the total, to the left where it lowers it."""
-    values = reasons["contribution"].to_numpy()
-    figures = [f"{value:+.2f}".replace("-0.00", "+0.00") for value in values]
+    values = reasons["contribution"].to_numpy().round(2) + 0.0
+    figures = [f"{value:+.2f}" for value in values]
     hover = [intervals.hover(*each) for each in zip(reasons["reason"], figures, strict=True)]
     bars = theme.bars(values, hover, theme.POSITIVE) | {
         "marker": {"color": np.where(values < 0, theme.NEGATIVE, theme.POSITIVE).tolist()},
@@ -39,22 +40,22 @@ def evidence_bars(evidence: pd.DataFrame) -> go.Figure:
         intervals.hover(aspect, f"{positive:,} of {total:,} opinions are positive")
         for aspect, positive, total in zip(rows["aspect"], rows["positive"], opinions, strict=True)
     ]
-    traces = [theme.bars(rows["popularity"], hover, theme.POSITIVE, "Reviewers who liked it")]
+    traces = [theme.bars(rows["popularity"], hover, theme.POSITIVE, "Reviewers")]
     traces[0]["marker"]["opacity"] = np.where(opinions < MIN_OPINIONS, theme.FAINT, 1).tolist()
     if "outlook" in rows:
         outlook = {
             "type": "scatter",
             "mode": "markers",
-            "name": "The model's outlook for this user",
+            "name": "Outlook for this user",
             "x": rows["outlook"].tolist(),
             "y": list(range(len(rows))),
-            "marker": {"symbol": "diamond", "size": 13, "color": theme.ACCENT},
+            "marker": {"symbol": "diamond", "size": 13, "color": theme.ACCENT, "line": _RIM},
             "hovertemplate": "Chance of liking it: %{x:.0%}<extra></extra>",
         }
-        outlook["marker"]["line"] = {"width": 1.5, "color": "white"}
         traces.append(outlook)
     axis = intervals.share_axis("Positive share of opinions")
-    return theme.row_chart(traces, rows["aspect"].tolist(), xaxis=axis, showlegend=True)
+    chart = theme.row_chart(traces, rows["aspect"].tolist(), xaxis=axis, showlegend=True)
+    return chart.update_layout(legend={"xref": "paper", "x": 0})
 
 
 def measure_dots(table: pd.DataFrame, measure: str, title: str) -> go.Figure:
@@ -92,5 +93,5 @@ def profile_heatmap(profiles: pd.DataFrame, labels: Sequence[str], title: str) -
         "xgap": 2,
         "ygap": 2,
     }
-    across = theme.label_axis(list(means), 18, title={"text": title})
+    across = theme.label_axis(list(means.columns), 18, title={"text": title})
     return theme.row_chart([cells], labels, 70, xaxis=across)

@@ -90,7 +90,7 @@ class Auto(Model):
     regression on `AspectSignals`. `aspects=False` hides the aspects from the first two.
     """
 
-    summary = "A self-tuning blend that ranks by the chance of a liked pick and predicts aspects."
+    summary = "A blend that tunes itself on your data, and also predicts each aspect."
     ranks_by = "the chance that the user picks the item and likes it"
 
     def __init__(

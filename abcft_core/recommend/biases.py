@@ -77,4 +77,4 @@ class Biases:
 
 def _shrinkage(biases: Floats, free: float, noise: float) -> float:
     # One imagined bias of the starting size steadies the estimate when there are only a few.
-    return max(0.1, noise * (free + 1) / (biases @ biases + noise / _START))
+    return max(0.1, noise * (free + 1) / (float(biases @ biases) + noise / _START))

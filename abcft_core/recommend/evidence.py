@@ -4,9 +4,6 @@ This is evidence beside a recommendation. It comes from counts, not from the mod
 reasons are `Model.explain` and `Model.explain_rank`.
 """
 
-from collections.abc import Hashable
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -30,46 +27,53 @@ def aspect_evidence(model: Model, user: User, item: Id) -> pd.DataFrame:
 
     With the default model, `outlook` is its predicted chance that the user likes the aspect.
     """
-    data, aspects = model.data, np.arange(len(model.data.aspects))
+    table = _counts(model.data, user, item)
+    if isinstance(model, Auto):
+        table["outlook"] = model.predict_aspects(user, item).to_numpy()[0, table.index]
+    return table.reset_index(drop=True)
+
+
+def recommend_with_evidence(model: Model, user: User, n: int = 10) -> pd.DataFrame:
+    """`Model.recommend` with each item's `caution` (empty if none) and `evidence`, in words."""
+    table = model.recommend(user, n)
+    counts = [_counts(model.data, user, item) for item in table["item"]]
+    table["caution"] = [_caution(each) for each in counts]
+    table["evidence"] = [_support(model.data, user, each) for each in counts]
+    return table
+
+
+def _counts(data: Dataset, user: User, item: Id) -> pd.DataFrame:
+    aspects = np.arange(len(data.aspects))
     scores = score_columns(data, np.full(len(aspects), data.items.code(item)), aspects)
     table = pd.DataFrame({name: scores[name] for name in _COLUMNS})
     emphasis = _emphasis(data, user)
     table.insert(1, "emphasis", emphasis)
-    if isinstance(model, Auto):
-        table["outlook"] = model.predict_aspects(user, item).to_numpy()[0]
-    order = aspect_order(data.aspects, emphasis, scores["positive"] + scores["negative"])
-    return table.take(order).reset_index(drop=True)
+    return table.take(aspect_order(data.aspects, emphasis, scores["positive"] + scores["negative"]))
 
 
-def evidence_sentence(data: Dataset, user: User, evidence: pd.DataFrame) -> str:
-    """`aspect_evidence` in words: the stressed aspect that is best liked, then any cautions."""
-    judged = evidence[evidence["positive"] + evidence["negative"] > 0]
+def _support(data: Dataset, user: User, counts: pd.DataFrame) -> str:
+    """The stressed aspect that is most surely liked, in words."""
+    judged = counts[counts["positive"] + counts["negative"] > 0]
     if judged.empty:
         return "Nobody has given an opinion on its aspects."
-    opinions = judged["positive"] + judged["negative"]
-    low, high = wilson_interval(judged["positive"], opinions)
+    low = wilson_interval(judged["positive"], judged["positive"] + judged["negative"])[0]
     stressed = judged["emphasis"].to_numpy()
-    best = judged.to_dict("records")[np.lexsort((-low, -low * stressed, stressed == 0))[0]]
-    sentence = _praise(data, user, best)
+    best = np.lexsort((-low, -low * stressed, stressed == 0))[0]
+    return _praise(data, user, judged.iloc[best])
+
+
+def _caution(counts: pd.DataFrame) -> str:
+    """The aspects that surely split the reviewers, and those that most surely dislike."""
+    opinions = counts["positive"] + counts["negative"]
     solid = opinions >= MIN_OPINIONS
-    disliked = solid & (high < 0.5)
-    split = solid & ~disliked & (judged["controversy_low"] >= SPLIT)
+    disliked = solid & (wilson_interval(counts["positive"], opinions)[1] < 0.5)
+    split = solid & ~disliked & (counts["controversy_low"] >= SPLIT)
     cautions = []
-    if names := judged["aspect"][split].tolist():
-        cautions.append(f"{listed(names)} split{'s' * (len(names) == 1)} reviewers")
-    if names := judged["aspect"][disliked].tolist():
-        cautions.append(f"most dislike {listed(names)}")
-    return f"{sentence} Caution: {'; '.join(cautions)}." if cautions else sentence
-
-
-def recommend_with_evidence(model: Model, user: User, n: int = 10) -> pd.DataFrame:
-    """`Model.recommend` with each item's `evidence` in words."""
-    table = model.recommend(user, n)
-    table["evidence"] = [
-        evidence_sentence(model.data, user, aspect_evidence(model, user, item))
-        for item in table["item"]
-    ]
-    return table
+    if names := counts["aspect"][split].tolist():
+        cautions.append(f"{listed(names)} split{'s' * (len(names) == 1)} reviewers.")
+    if names := counts["aspect"][disliked].tolist():
+        cautions.append(f"Most dislike {listed(names)}.")
+    return " ".join(cautions)
 
 
 def _emphasis(data: Dataset, user: User) -> np.ndarray:
@@ -82,10 +86,10 @@ def _emphasis(data: Dataset, user: User) -> np.ndarray:
     )
 
 
-def _praise(data: Dataset, user: User, row: dict[Hashable, Any]) -> str:
+def _praise(data: Dataset, user: User, row: pd.Series) -> str:
     opinions = row["positive"] + row["negative"]
     count = f"{row['positive']:,} of {counted(opinions, 'reviewer')} with an opinion liked"
-    thin = " That is thin evidence." * (opinions < MIN_OPINIONS)
+    thin = " That is thin evidence." * bool(opinions < MIN_OPINIONS)
     if not row["emphasis"]:
         return f"{count} {row['aspect']} here.{thin}"
     if isinstance(user, NewUser):

@@ -47,8 +47,12 @@ class LowRank(Model):
     def _scores(self, people: Histories) -> Floats:
         return self.user_vectors(people) @ self.item_vectors.T
 
+    def _bulk_scores(self, people: Histories) -> np.ndarray:
+        return self.user_vectors(people).astype(np.float32) @ self._item_columns
+
     def _set_items(self, biases: np.ndarray, *factors: np.ndarray) -> None:
         self.item_vectors = np.column_stack([np.ones(len(biases)), biases, *factors])
+        self._item_columns = np.ascontiguousarray(self.item_vectors.T, np.float32)
 
     def _with_bias(self, biases: np.ndarray, *factors: np.ndarray) -> Floats:
         ones = np.ones(len(biases))

@@ -19,7 +19,7 @@ from abcft_core.words import listed
 _MOST_CELLS = 200_000_000
 _MOST_POINTS, _MOST_POINT_CELLS = 50_000, 2_000_000
 _NOTABLE = 0.1
-"""A centre this far from the average is worth naming."""
+"""A centre this far from the average is worth naming; failing that, its widest gaps are."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,10 +166,10 @@ def _profiles(
 
 
 def _label(data: Dataset, gaps: Floats, verbs: tuple[str, str]) -> str:
-    phrases = []
+    phrases, notable = [], np.clip(0.7 * np.abs(gaps).max(), _NOTABLE / 10, _NOTABLE)
     for verb, towards in zip(verbs, (gaps, -gaps), strict=True):
         order = np.argsort(-towards, kind="stable")
-        if names := [data.aspects[each] for each in order if towards[each] >= _NOTABLE]:
+        if names := [data.aspects[each] for each in order if towards[each] >= notable]:
             every = len(names) == len(data.aspects) > 2
             phrases.append(f"{verb} {'every aspect' if every else listed(names, 3)}")
     label = "; ".join(phrases) or "near the average"

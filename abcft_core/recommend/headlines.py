@@ -39,13 +39,17 @@ def comparison(table: pd.DataFrame) -> str:
         if values.empty:
             sentences.append("No hidden review is in the top quarter, so ranking is untested.")
             continue
-        best = (sign * values).idxmin()
+        best = str((sign * values).idxmin())
         sentence = f"“{best}” {task} best, with an {name} of {values[best]:.3f}"
         if rival in values and rival != best:
             sentence += f" against {values[rival]:.3f} for “{rival}”"
             if abs(values[best] - values[rival]) < rows[f"{measure}_std"][best]:
                 sentence += ", a gap smaller than the spread over folds"
         sentences.append(sentence + ".")
+    # The baselines fall back only for unknown users and items, which no model can help.
+    excess = rows["fallbacks"] - rows["fallbacks"].min()
+    for name, fallbacks in rows["fallbacks"][excess > 0.25].items():
+        sentences.append(f"“{name}” left {fallbacks:.0%} of its predictions to the baseline.")
     return " ".join(sentences)
 
 
@@ -69,7 +73,7 @@ def favourite(data: Dataset, result: GroupItems) -> str:
     if not first["fans"]:
         return "Nobody in this group rated an item in the top quarter of the scale."
     return (
-        f"{data.items.label(first['item'])} has most fans in this group: {first['fans']:,} of "
+        f"In this group, {data.items.label(first['item'])} has most fans: {first['fans']:,} of "
         f"the {counted(first['reviews'], 'member')} who reviewed it."
     )
 

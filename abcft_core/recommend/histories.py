@@ -19,6 +19,8 @@ from abcft_core.tools.measures import Floats, share
 STAND_IN = "The data has no overall rating, so each review's mean aspect rating stands in for it."
 # A block of scores this size stays in the processor's cache.
 _CELLS_PER_BLOCK = 500_000
+# Up to here, looking cells up beats multiplying whole rows.
+_LOOK_UPS_PER_USER = 5
 
 
 def rating_scale(data: Dataset) -> Scale:
@@ -164,11 +166,18 @@ class Cells:
             return np.einsum("ij,ij->i", self.user(users), self.item(items))
         return users @ items.T
 
-    def pick(self, table: csr_array | np.ndarray) -> np.ndarray:
-        """The cells of a table of `people` x items."""
+    def through(self, values: Floats, table: csr_array | np.ndarray) -> list[np.ndarray]:
+        """For item i, over the user's items j: sums of value(j) * table[j, i] and table[j, i]."""
+        people = self.people
+        if self.pairs and len(self.pairs[0]) <= _LOOK_UPS_PER_USER * len(people):
+            starts, stops = people.offsets[self.pairs[0]], people.offsets[self.pairs[0] + 1]
+            entries, pair = spans(starts, stops), np.repeat(np.arange(len(starts)), stops - starts)
+            found = table[people.items[entries], self.pairs[1][pair]] if len(pair) else np.zeros(0)
+            return [np.bincount(pair, x, len(starts)) for x in (found * values[entries], found)]
+        sums = [people.matrix(each) @ table for each in (values, None)]
         if self.pairs:
-            return table[self.pairs]
-        return table if isinstance(table, np.ndarray) else table.toarray()
+            return [each[self.pairs] for each in sums]
+        return [each if isinstance(each, np.ndarray) else each.toarray() for each in sums]
 
     def each_user(self, compute: Callable[[Histories], np.ndarray], rows: int) -> np.ndarray:
         """The cells of `compute`, which gives `rows` figures per item for one user at a time."""

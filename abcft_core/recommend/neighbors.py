@@ -131,7 +131,7 @@ class AspectNeighbors(_Voting):
     ) -> None:
         check_count("k", k)
         super().__init__(data, seed, progress, k, amplification)
-        self._rates_aspects = data.rating_codes.any(axis=1)
+        self._rates_aspects = np.asarray(data.rating_codes.any(axis=1))
 
     def _weights(self, person: Histories) -> Floats:
         data = self.data

@@ -51,9 +51,8 @@ class RatingSignals:
         factors = self._factors.of(rated)[:, 1:]
 
         def weighted_error(weights: csr_array | np.ndarray, damping: float) -> np.ndarray:
-            total = cells.pick(rated.matrix(errors.astype(np.float32)) @ weights)
-            ones = rated.matrix(np.ones(len(errors), np.float32))
-            return total.astype(np.float64) / (cells.pick(ones @ weights) + damping)
+            total, weight = Cells(rated, cells.pairs).through(errors, weights)
+            return total / (weight + damping)
 
         tops = biases.spread / self._by_tops.spread
         return {
@@ -193,7 +192,7 @@ def _related_items(rated: Histories, biases: Biases) -> list[csr_array | np.ndar
     def table(weights: np.ndarray) -> csr_array:
         kept = weights > 0
         offsets = np.concatenate([[0], np.cumsum(kept.sum(axis=1))]).astype(np.int32)
-        return csr_array((weights[kept], nearest[kept], offsets), (n, n))
+        return csr_array((weights[kept].astype(np.float64), nearest[kept], offsets), (n, n))
 
     tables = [table(correlation * common / (common + 100)), table(cosine**2)]
     # For a small catalogue, dense tables multiply several times faster.

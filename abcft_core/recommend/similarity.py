@@ -45,7 +45,7 @@ class Pearson:
         self._raters, self._factor, self._default_vote = Raters(rated), factor, default_vote
         self._n_users = len(rated)
         if default_vote is not None:
-            self._alone = self._sums_alone(rated)
+            self._alone = self._sums_alone(rated, default_vote)
 
     def __call__(self, person: Histories) -> Floats:
         common = self._raters.overlap(person)
@@ -60,14 +60,14 @@ class Pearson:
         # Count both users' ratings against the default vote, then put the common items right.
         gap = self._default_vote * factor
         terms -= _moments(x, gap) + _moments(gap, y)
-        sums = self._alone[[0, 2, 1, 4, 3, 5]] + self._sums_alone(person)
+        sums = self._alone[[0, 2, 1, 4, 3, 5]] + self._sums_alone(person, self._default_vote)
         for total, term in zip(sums, terms, strict=True):
             np.add.at(total, common.users, term)
         return _correlation(*sums)
 
-    def _sums_alone(self, people: Histories) -> Floats:
+    def _sums_alone(self, people: Histories, vote: float) -> Floats:
         factor = self._factor[people.items]
-        terms = _moments(people.ratings * factor, self._default_vote * factor)
+        terms = _moments(people.ratings * factor, vote * factor)
         return np.array([people.user_sums(term) for term in terms])
 
 

@@ -19,7 +19,7 @@ def groups(data: ab.Dataset) -> None:
     text.answer(headlines.groups(found))
     labels = [f"{row}: {label}" for row, label in enumerate(profiles["label"])]
     chart(profile_heatmap(profiles, labels, "Share of reviews with an opinion on it"), "groups")
-    table(data, profiles, "user_groups", percent=list(profiles)[3:])
+    table(data, profiles, "user_groups", percent=list(profiles.columns)[3:])
 
     text.heading("Popular within a group")
     left, middle, right = st.columns([4, 1, 1])
@@ -31,7 +31,7 @@ def groups(data: ab.Dataset) -> None:
     kinds = result.clusters
     names = [f"{row.cluster}: {row.label} ({row.size})" for row in kinds.iloc[:, :3].itertuples()]
     chart(profile_heatmap(kinds, names, "Positive share of the group's opinions"), "item_clusters")
-    table(data, result.items, "group_items", percent=list(result.items)[5:])
+    table(data, result.items, "group_items", percent=list(result.items.columns)[5:])
     st.caption(
         "A fan rated the item in the top quarter of the scale. With a lift above 1, the group "
         "has more than its share of the item's fans."

@@ -76,5 +76,6 @@ def cross_validate(
     data: ab.Dataset, chosen: tuple, folds: int, max_users: int, progress: Progress
 ) -> pd.DataFrame:
     """`ab.evaluate` with the baselines, from pairs of a model and its options that can be a key."""
-    models = {name: dict(settings) for name, settings in chosen} | {name: {} for name in BASELINES}
+    every = [*chosen, *((name, ()) for name in BASELINES)]
+    models: dict[str, dict[str, Any]] = {name: dict(settings) for name, settings in every}
     return ab.evaluate(data, models, folds, max_users=max_users, progress=progress)

@@ -12,21 +12,21 @@ from abcft_core.recommend import (
     NewUser,
     aspect_evidence,
     group_items,
+    recommend_with_evidence,
     user_groups,
     users_who_stress,
 )
 from abcft_core.recommend.evaluation import ndcg
-from abcft_core.recommend.evidence import evidence_sentence
 from benchmarks import recommend_accuracy
 
 
 def test_evidence_gives_counts_and_cautions(load):
     rows = [(f"g{k}", "inn", 4, 5 if k > 1 else 1, 1 + 4 * (k % 2)) for k in range(40)]
     data = load(rows + [("me", f"i{k}", 4, 5 if k else 3, 3) for k in range(10)])
-    evidence = aspect_evidence(ab.fit(data, "baseline"), "me", "inn")
-    assert evidence_sentence(data, "me", evidence) == (
-        "You stress food in 90% of your reviews; 38 of 40 reviewers with an opinion liked it here. "
-        "Caution: service splits reviewers."
+    pick = recommend_with_evidence(ab.fit(data, "baseline"), "me").iloc[0]
+    assert pick["caution"] == "service splits reviewers."
+    assert pick["evidence"] == (
+        "You stress food in 90% of your reviews; 38 of 40 reviewers with an opinion liked it here."
     )
 
 

@@ -55,7 +55,7 @@ def test_a_list_is_ordered_and_holds_exactly_the_unreviewed_items(model, small, 
     assert table.equals(table.sort_values(["score", "item"], ascending=[False, True]))
     assert table["predicted_rating"].to_numpy() == pytest.approx(model.predict(user, table["item"]))
     many = model.recommend_many(["nobody", user], 5)
-    assert many["score"][5:].to_numpy() == pytest.approx(table["score"][:5], abs=1e-6)
+    assert many["score"][5:].to_numpy() == pytest.approx(table["score"][:5], abs=1e-5)
 
 
 def test_contributions_add_up(model, small, user):

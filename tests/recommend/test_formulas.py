@@ -31,8 +31,6 @@ def dense(data):
 
 
 def unclipped(model):
-    table = model.recommend_many(["nobody"], 1)
-    assert len(table) == 1
     return model._scores(model._known)
 
 
