@@ -16,7 +16,7 @@ def upload(library: Library | None) -> None:
     file = st.file_uploader("Reviews as CSV, Excel, Parquet or JSON, or a gzip or zip of one")
     if not library:
         st.caption(
-            "This server is open to others. Only you see your upload, until you reload or close this tab."
+            "This server is shared. Only you see your upload, and it is gone when you reload."
         )
     if file is None:
         st.session_state.pop("draft", None)
@@ -42,8 +42,8 @@ def start_draft(key: str, draft: Draft) -> Draft:
 
 def first_steps(library: Library | None) -> None:
     st.caption(
-        "Drop the export you have. It needs what was reviewed and ratings by aspect; the reviewer, "
-        "an overall rating, a date and the text are welcome. You see how it was read before it is used."
+        "Drop the export you have. It needs what was reviewed and ratings by aspect; the "
+        "reviewer, an overall rating, a date and the text are welcome. You check the reading first."
     )
     st.download_button(
         "Download a template",
@@ -130,10 +130,12 @@ def remap(library: Library, entry: Entry) -> None:
         sources.explore(entry.id)
 
 
-data = page.start("Which reviews shall we look at?", "Data: upload, check and keep")
+data = page.frame("Which reviews shall we look at?", "Data: upload, check and keep")
 library = sources.library()
 views = {"upload": "Add data", "current": "How this set was read"}
 view = pickers.view(views | {"saved": "Saved sets"} if library else views)
+if view != "current":  # The badge is about the set on screen, not the file being added.
+    st.html("<style>.badge { display: none !important; }</style>")
 with text.explained():
     if view == "current":
         current(data)

@@ -99,7 +99,7 @@ class Library:
         options: dict[str, Any] | None = None,
         credit: str = "",
     ) -> Entry:
-        """Keep `data`, which `load(source, **options)` gave, under its name or a free one like it."""
+        """Keep `data`, which `load(source, **options)` gave. A name that is taken gets a number."""
         name = unique([*dict.fromkeys(each.name for each in self.entries()), _checked(data.name)])[
             -1
         ]

@@ -121,7 +121,8 @@ def _report(saved: dict[str, Any], left_out: pa.Table | None) -> ReadReport:
     fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in saved.items()}
     fields["roles"] = {role: tuple(names) for role, names in saved["roles"].items()}
     fields["strays"] = tuple(Stray(**each) for each in saved["strays"])
-    return ReadReport(**fields | {"rows_left_out": left_out})
+    fields["rows_left_out"] = left_out
+    return ReadReport(**fields)
 
 
 def _mapped(folder: Path, part: str) -> pa.Buffer:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from html import escape
 from typing import Any
 
 import pandas as pd
@@ -62,7 +63,8 @@ def review(draft: Draft, action: str) -> ab.Dataset | None:
 def report(data: ab.Dataset) -> None:
     """The reading in sentences, and the rows and cells that were left out."""
     text.heading("How it was read")
-    text.plain("\n".join(f"•  {line}" for line in data.report.lines()))
+    lines = "".join(f'<li class="literal">{escape(line)}</li>' for line in data.report.lines())
+    st.html(f'<ul style="padding-left: 1.2rem">{lines}</ul>')
     if data.report.shared_ids:
         text.caption(f"The shared ids: {', '.join(data.report.shared_ids)}")
     if data.report.strays:
@@ -93,7 +95,8 @@ def _progress() -> Iterator[Progress]:
 
 
 def _confirm(data: ab.Dataset, action: str) -> bool:
-    text.answer(f"{describe(data)} {data.report.summary()}")
+    text.answer(describe(data))
+    text.plain(data.report.summary())
     for warning in data.report.warnings[:3]:
         text.notice(warning)
     return st.button(action, type="primary", icon=":material/check:")
@@ -122,7 +125,8 @@ def _bound(
 def _menu(draft: Draft, option: str, label: str, choices: dict[str, Any], key: str = "") -> None:
     current = next((name for name, v in choices.items() if v == draft.options.get(option)), None)
     bound = _bound(draft, option, current, choices.get, key)
-    st.selectbox(label, list(choices), None, placeholder="Choose" if key else "Guess", **bound)
+    hint = "Choose" if key else "Guess"
+    st.selectbox(label, list(choices), None, placeholder=hint, width=360, **bound)
 
 
 def _columns(draft: Draft) -> None:
@@ -131,7 +135,7 @@ def _columns(draft: Draft) -> None:
     try:
         roles = draft.roles()
     except ab.AbcftError:  # The verdict has said why. Show what was given, so it can be undone.
-        roles = {k: v for k, v in draft.options.items() if isinstance(v, list | tuple)}
+        roles = {k: tuple(v) for k, v in draft.options.items() if isinstance(v, list | tuple)}
 
     def pick(role: str, label: str) -> None:
         chosen = [name for name in roles.get(role, ()) if name in names]
@@ -139,7 +143,9 @@ def _columns(draft: Draft) -> None:
             bound = _bound(draft, role, next(iter(chosen), None), lambda name: [name] * bool(name))
             st.selectbox(label, names, None, placeholder="None", **bound)
         else:
-            st.multiselect(label, names, placeholder="None", **_bound(draft, role, chosen))
+            st.multiselect(
+                label, names, placeholder="None", wrap=True, **_bound(draft, role, chosen)
+            )
 
     def grid(labels: dict[str, str]) -> None:
         for at, (role, label) in enumerate(labels.items()):
@@ -161,15 +167,7 @@ def _ratings(draft: Draft, data: ab.Dataset | None) -> None:
     text.heading("Ratings")
     if data:
         histogram(data)
-        scale = data.scale
-        st.slider(
-            "Cuts: below is negative, above is positive",
-            scale.low,
-            scale.high,
-            step=0.5 if scale.high - scale.low > 2 else 0.05,
-            format="%g",
-            **_bound(draft, "cuts", (scale.negative_below, scale.positive_above)),
-        )
+        _cuts(draft, data.scale)
     labels = {"scale": "Scale", "overall_scale": "Overall scale"}
     *cells, last = st.columns(3)
     for cell, (option, label) in zip(cells, labels.items(), strict=True):
@@ -181,6 +179,18 @@ def _ratings(draft: Draft, data: ab.Dataset | None) -> None:
     codes = ", ".join(f"{code:g}" for code in draft.options.get("not_rated", ()))
     bound = _bound(draft, "not_rated", codes, lambda t: [*map(float, t.split(","))] if t else None)
     last.text_input("Not rated", placeholder="e.g. 9", help="Numbers that mean no rating.", **bound)
+
+
+def _cuts(draft: Draft, scale: ab.Scale) -> None:
+    """A slider for each cut. One that is moved past the other takes it along."""
+    low, high = scale.negative_below, scale.positive_above
+    sliders = {
+        "Negative below": _bound(draft, "cuts", low, lambda cut: (cut, max(cut, high)), "low"),
+        "Positive above": _bound(draft, "cuts", high, lambda cut: (min(cut, low), cut), "high"),
+    }
+    step = 0.5 if scale.high - scale.low > 2 else 0.05
+    for cell, (label, bound) in zip(st.columns(2), sliders.items(), strict=True):
+        cell.slider(label, scale.low, scale.high, step=step, format="%g", **bound)
 
 
 def _file_options(draft: Draft, expanded: bool) -> None:

@@ -84,7 +84,7 @@ def hold(data: ab.Dataset) -> str:
 
 
 def _uploads() -> dict[str, ab.Dataset]:
-    return st.session_state.setdefault("uploads", {})  # type: ignore[no-any-return]
+    return st.session_state.setdefault("uploads", {})
 
 
 def _choices() -> dict[str, Choice]:

@@ -13,6 +13,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 
 import abcft_core as ab
 from abcft_core.data.reading import limits, people
@@ -44,6 +45,7 @@ SAVED = {
     "export details": lambda text: "Report,Guests\nMade,2024-09-01\n\n" + text,
     "separator hint": lambda text: "sep=,\n" + text,
     "units": lambda text: text.replace("\n", "\n,,(day),(1-5),(1-5),(1-5),(1-5)\n", 1),
+    "a rule": lambda text: text.replace("\n", "\n--,--,--,--,--,--,--\n", 1),
     "totals": lambda text: text + "Total,,,38,33,38,31\n",
     "two files joined": lambda text: text.replace("\nNA,42", f"\n{text.splitlines()[0]}\nNA,42"),
     "short rows": lambda text: text.replace(",\n", "\n"),
@@ -60,7 +62,7 @@ def test_however_it_was_saved(read, text, clean, how):
 
 
 def test_other_encodings_are_named(read):
-    content = "user,item,Value\nИван,Отель,5\n".encode("cp1251")
+    content = "item,user,Value\nx,Иван,5\n".encode("cp1251")
     assert list(read(content, encoding="cp1251").users) == ["Иван"]
     with pytest.raises(ab.AbcftError, match="encoding option"):
         read(content, encoding="ascii")
@@ -111,6 +113,12 @@ def test_json_lines_with_nan_and_a_broken_line(read):
     assert read("\n".join(lines)).to_frame().iloc[1].tolist() == ["NaN", "1", 0]
     with pytest.raises(ab.AbcftError, match="Line 3 is not valid JSON"):
         read("\n".join([*lines, '{"user": ']))
+
+
+def test_json_whose_keys_never_repeat_is_refused(read):
+    lines = (json.dumps({"item": 1, "ratings": {f"a{n}": 5}}) for n in range(6_000))
+    with pytest.raises(ab.AbcftError, match="5,000 columns"):
+        read("\n".join(lines))
 
 
 def test_every_row_is_accounted_for_by_its_line(read):
@@ -184,13 +192,22 @@ def past_a_limit(kind):
         return gzip.compress(b"user,item,Value\n") + gzip.compress(b"a,b,5\n" * 2**22) * 200
     if kind == "columns":
         return b",".join(b"c%d" % n for n in range(limits.COLUMNS.most + 1)) + b"\n1,2\n"
+    if kind == "used range":
+        book = io.BytesIO()
+        with xlsxwriter.Workbook(book) as workbook:
+            sheet = workbook.add_worksheet()
+            sheet.write_row(0, 0, ["user", "item", "Value"])
+            sheet.write(1_000_000, 16_000, "stray")
+        return book.getvalue()
     reviews, aspects = (5_000, 5_000) if kind == "aspects" else (1_100_000, 2_000)
     rows = (b"u%d,x,a%d,5\n" % (n, n % aspects) for n in range(reviews))
     return b"user,item,aspect,rating\n" + b"".join(rows)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory the Linux way")
-@pytest.mark.parametrize("kind", ["unpacked bytes", "columns", "aspects", "reviews x aspects"])
+@pytest.mark.parametrize(
+    "kind", ["unpacked bytes", "columns", "used range", "aspects", "reviews x aspects"]
+)
 def test_limits_refuse_before_the_memory_is_spent(kind, tmp_path):
     (file := tmp_path / "large").write_bytes(past_a_limit(kind))
     capped = (

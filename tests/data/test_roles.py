@@ -40,6 +40,7 @@ def csv(header, rows=ROWS, **more):
         "Reviewer Name,Restaurant Name,Review Date,Overall Rating,Food,Service",
         "customerId,productId,createdAt,stars,Food,Service",
         "USERID,HOTELID,DATE,SCORE,FOOD,SERVICE",
+        "USER/USERNAME,PLACEINFO/NAME,PUBLISHEDDATE,RATING:FLOAT,FOOD,SERVICE",
         "review/profileName,beer/beerId,review/time,review/overall,Food,Service",
         "Email Address,Which branch did you visit?,Timestamp,Overall satisfaction,Food,Service",
         "Kunde,Filiale,Datum,Gesamtnote,Essen,Bedienung",
@@ -74,6 +75,9 @@ def test_headers(read, header):
         ("came back", ["yes" if n % 2 else "no" for n in COUNTS]),
         ("whatever", [3 * n * n for n in COUNTS]),
         ("likelihood", [n * 2 + 2 for n in COUNTS]),
+        ("region", COUNTS),
+        ("Year of study", COUNTS),
+        ("Total", [80 * n for n in COUNTS]),
         ("seq", list(range(24))),
         ("season", [2020 + n for n in COUNTS]),
     ],
@@ -133,7 +137,10 @@ def test_surveymonkey(read):
 
 
 def test_google_forms(read):
-    header = "Username,Restaurant,Timestamp,Overall,How would you rate [Food],How would you rate [Service]"
+    header = (
+        "Username,Restaurant,Timestamp,Overall,"
+        "How would you rate [Food],How would you rate [Service]"
+    )
     rows = [(u, i, f"{d.replace('-', '/')} 9:05:11 PM GMT+1", *rest) for u, i, d, *rest in ROWS]
     check(read(csv(header, rows)))
 
@@ -144,6 +151,26 @@ def test_ratings_as_a_python_dict_in_a_cell(read):
         for u, i, d, o, f, s in ROWS
     ]
     check(read(csv("ratings,author,date,offering_id", rows)), ("food", "service"))
+
+
+def test_hotelrec(read):
+    desk = "check in / front desk"
+    records = [
+        {"hotel_url": i, "author": u, "date": d, "rating": o, "title": "Nice"}
+        | {"property_dict": {"sleep quality": f, desk: s}}
+        for u, i, d, o, f, s in ROWS
+    ]
+    check(read("\n".join(map(json.dumps, records))), ("sleep quality", desk))
+
+
+def test_prose_is_not_taken_for_the_user(read):
+    data = read("firm,Pay,pros\nAcme,5,kind people\nAcme,1,free lunch\nZed,2,free lunch\n")
+    assert data.report.roles["user"] == ()
+
+
+def test_semicolons_and_decimal_commas_without_a_header(read):
+    data = read("a;x;4,5;3,5\nb;x;2,0;1,5\n", user=0, item=1, aspects=[2, 3])
+    assert data.levels[1:].tolist() == [1.5, 2, 3.5, 4.5]
 
 
 def test_numbered_slots(read):
@@ -251,7 +278,7 @@ def test_a_survey_of_one_place(read):
         ({"user": "usr"}, "no column 'usr'. Choose from 'user'"),
         ({"item": 9}, "position from 0 to 5"),
         ({"user": ["user", "item"]}, "one column"),
-        ({"user": "item", "item": "item"}, "both as"),
+        ({"user": "item", "item": "item"}, "as both"),
         ({"aspects": ["date"]}, "no rating"),
         ({"scale": (5, 1)}, "low to high"),
         ({"scale": "1-5"}, "two numbers"),

@@ -23,6 +23,8 @@ def rated(values, **columns):
         ([-2, -1, 0, 1, 2], "-2 to 2"),
         ([0, -1, 2, 5], "1 to 5"),
         ([1, 3, 5, 99, 99], "1 to 5"),
+        ([1, 2, 3, 4, 5, 9] * 5, "1 to 5"),
+        ([2, 9] * 30, "1 to 10"),
         ([1, 2, 3, 4] * 5, "1 to 5"),
         ([1, 2, 3, 4] * 100, "1 to 4"),
         ([1, 2, 3, 4, 5] * 6 + [6], "1 to 5"),
@@ -36,7 +38,8 @@ def rated(values, **columns):
         ([15, 60, 85], "0 to 100"),
         (["2/10", "4 out of 10"], "1 to 10"),
         (["negative", "Neutral"], "-1 to 1"),
-        (["Poor", "Terrible"], "1 to 5"),
+        (["(1)", "1-", "1"], "-1 to 1"),
+        (["Poor.", "Terrible"], "1 to 5"),
     ],
 )
 def test_scale(values, scale):
@@ -158,7 +161,7 @@ def test_the_latest_review_counts(dates, winner):
 def test_a_later_review_replaces_all_rows_of_a_long_one(read):
     data = read(
         "user,item,date,aspect,rating\n"
-        "a,x,2024-05-01,Food,5\na,x,2024-01-01,Food,1\na,x,2024-01-01,Wine,1\nb,x,2024-01-01,wine,4\n"
+        "a,x,2024-05-01,Food,5\na,x,2024-01-01,Food,1\na,x,2024-01-01,Wine,1\nb,x,2024-01-01,wine.,4\n"
     )
     assert data.to_frame()[["Food", "Wine"]].to_numpy().tolist() == [[1, 0], [0, 1]]
     assert data.report.left_out()["line"].tolist() == [3, 4]

@@ -2,6 +2,8 @@ import pytest
 
 import abcft_core as ab
 from abcft_core.data.library import Library
+from abcft_core.data.public import PublicSet
+from abcft_core.paths import DEMO_FILE
 from pages.shared import privacy
 
 ROWS = "user,item,date,Food,Wine\na,x,03/04/2024,5,4\nb,x,05/06/2024,1,2\nb,y,05/06/2024,3,4\n"
@@ -37,7 +39,8 @@ def test_remapping_asks_what_is_ambiguous_and_saves(open_page, said, entry):
     assert "day or the month first" in said(app)
     app.selectbox(key="reading_answer").set_value("Month first").run()
     app.multiselect(key="reading_aspects").set_value(["Wine"]).run()
-    app.slider(key="reading_cuts").set_value((2.0, 4.0)).run()
+    app.slider(key="reading_low").set_value(2.0).run()
+    app.slider(key="reading_high").set_value(4.0).run()
     assert Library().open(entry).aspects == ("Food", "Wine")
     click(app, "Save this reading")
     saved = Library().open(entry)
@@ -59,6 +62,20 @@ def test_a_damaged_set_can_be_deleted(open_page, said, entry):
     assert "damaged" in said(app)
     click(app, "Delete for good")
     assert Library().entries() == []
+
+
+def test_the_button_for_real_data(open_page, said, entry, monkeypatch):
+    def offline(_):
+        raise ab.AbcftError("Check that you are online.")
+
+    monkeypatch.setattr(PublicSet, "download", offline)
+    app = open_page("data")
+    click(app, "Download and explore")
+    assert "online" in said(app)
+    monkeypatch.setattr(PublicSet, "download", lambda _: DEMO_FILE)
+    click(app, "Download and explore")
+    assert "Yong Zheng" in str(Library().open("OpenTable restaurants").report)
+    assert "opentable" in str(app.query_params["data"])
 
 
 def test_others_reach_neither_the_library_nor_a_path(open_page, said, entry, monkeypatch, tmp_path):

@@ -178,8 +178,8 @@ def _explain_people(found: Survivors, ids: Ids, roles: Roles, account: Account) 
     if not roles["item"]:
         if roles.mapping.item is None and (len(found.superseded) or len(found.shared)):
             raise AbcftError(
-                f"No column was found that says what was reviewed, among {quoted(roles.table.names)}"
-                ". Name it with the item option."
+                f"No column says what was reviewed, among {quoted(roles.table.names)}. "
+                "Name it with the item option."
             )
         account.warn(f"There is no item column, so there is one item, {ONLY_ITEM!r}.")
     if len(found.shared):
@@ -219,7 +219,9 @@ def _name_the_anonymous(data: Dataset) -> Dataset:
     rows = np.flatnonzero(data.user_codes < 0)
     signs = data.scale.sentiment(data.levels)
     ratings = [column[rows] for column in data.rating_codes.T]
-    details = [each[rows] for each in (data.overall, data.dates) if each is not None]
+    details: list[np.ndarray] = [
+        each[rows] for each in (data.overall, data.dates) if each is not None
+    ]
     details += [segment.codes[rows] for segment in data.segments]
     if data.texts is not None:
         details.append(pl.Series(data.texts).hash().to_numpy()[rows])

@@ -81,6 +81,7 @@ def read_cell(text: str) -> Cell:
     text = " ".join(fold(text).replace("−", "-").replace("’", "'").replace("_", " ").split())
     if text in NOTHING:
         return Cell("nothing")
+    text = re.sub(r"^\((\d)\)$|^(\d)-$", r"-\1\2", text.rstrip(".!"))
     for kind, words in (("polarity", POLARITY), ("grade", GRADES), ("flag", YES_NO)):
         if text in words:
             return Cell(kind, words[text])

@@ -165,5 +165,5 @@ def _from_numbers(text: pl.Series) -> NDArray[np.datetime64]:
         ((number >= 1e8) & (number < 1e10), np.clip(number, 0, 1e10) * 1000),
         ((number >= 1e11) & (number < 1e13), number),
     ]
-    milliseconds = np.select(*map(list, zip(*readings, strict=True)), default=UNDATED)
+    milliseconds = np.select([r[0] for r in readings], [r[1] for r in readings], UNDATED)
     return milliseconds.astype(np.int64).view("datetime64[ms]")

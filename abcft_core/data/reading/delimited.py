@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -42,7 +43,7 @@ class _Parser(Collector):
         self.uneven: dict[int, list[str]] = {}
         self.breaks: list[np.ndarray] = []
 
-    def split(self, lines: Sequence[str] | Iterator[str], strict: bool = False) -> csv.Reader:
+    def split(self, lines: Sequence[str] | Iterator[str], strict: bool = False) -> Any:
         spaces = self.delimiter != " "
         options = {"escapechar": self.escape, "skipinitialspace": spaces, "strict": strict}
         return csv.reader(lines, delimiter=self.delimiter, **options)  # type: ignore[arg-type]
@@ -145,10 +146,12 @@ def _sniff(sample: Sequence[str]) -> str:
     if len(present) > 1:
         roles = {d: max((role_count(line.split(d)) for line in sample), default=0) for d in present}
         present = [each for each in present if roles[each] == max(roles.values())]
+    sniffer = csv.Sniffer()
+    sniffer.preferred = present[::-1]  # Commas come last, as they also stand in numbers.
     try:
         # Only the structure matters, and prose would slow the sniffer down.
         shape = re.sub(r'[^,;\t|"\n]+', "a", "\n".join(sample))
-        return csv.Sniffer().sniff(shape, "".join(present)).delimiter if present[1:] else present[0]
+        return sniffer.sniff(shape, "".join(present)).delimiter if present[1:] else present[0]
     except csv.Error:
         return present[-1]
 
@@ -169,7 +172,7 @@ def _in_file_order(parser: _Parser, header: Header, width: int, first_line: int)
         table = replace(table.take(order), lines=table.lines)
     if parser.breaks:
         parser.check_quotes()
-        breaks = np.sum(parser.breaks, axis=0, dtype=np.int32)[order]
+        breaks = np.add.reduce(parser.breaks).astype(np.int32)[order]
         table = replace(table, lines=table.lines + np.cumsum(breaks, dtype=np.int32) - breaks)
 
     known = len(header.names)

@@ -20,6 +20,7 @@ import pyarrow as pa
 
 from abcft_core.data.reading import formats, limits
 from abcft_core.data.reading.delimited import read_delimited
+from abcft_core.data.reading.json_records import read_json
 from abcft_core.data.reading.mapping import Mapping
 from abcft_core.data.reading.table import Table
 from abcft_core.data.reading.tidying import tidy
@@ -153,7 +154,7 @@ def _read_text(path: Path, scratch: Path, mapping: Mapping, progress: Progress) 
     if start.count(b"\0") > 8 or re.match(rb"(?i)%PDF|<(!doctype|html|\?xml)", start):
         raise AbcftError(f"This is not a table in a format that can be read. {_FORMATS}")
     if re.match(rb'(//.*\s*|```.*\s*)?(\{\s*["}]|\[\s*[\[{\]])', start):
-        table = formats.read_json(path, progress)
+        table = read_json(path, progress)
     else:
         table = read_delimited(path, mapping, progress)
     return table.noting(f"The text is read as {_ENCODINGS.get(encoding, encoding)}.")

@@ -11,7 +11,7 @@ import polars as pl
 from abcft_core.data.indexes import spans
 from abcft_core.data.reading import limits
 from abcft_core.data.reading.delimited import TRIPLE
-from abcft_core.data.reading.names import OVERALL, RATING, Name, aspect_names
+from abcft_core.data.reading.names import OVERALL, RATING, Name, aspect_names, spelling
 from abcft_core.data.reading.roles import Roles
 from abcft_core.data.reading.table import Column, Index, Table, quoted, tally
 from abcft_core.errors import AbcftError
@@ -91,13 +91,10 @@ def find_layout(table: Table, roles: Roles, keys: Sequence[Index], moments: Inde
     if labels:
         return _long(labels[0], values[0], roles, keys, moments)
     columns = roles["aspects"]
-    parents = [column.words.plain.rpartition("/")[0] for column in columns]
-    # One "Price/Quality" is a name; a parent that several columns share is a path.
-    nested = {p for p in parents if parents.count(p) > 1 or Name.of(p).is_rating} - {""}
     limits.ASPECTS.check(len(columns))
     return Layout(
         description="a row for each review and a column for each aspect",
-        aspects=aspect_names([column.name for column in columns], nested),
+        aspects=aspect_names([column.name for column in columns]),
         cells=[Cells(column) for column in columns],
         overall=next(map(Cells, roles["overall"]), None),
     )
@@ -106,14 +103,14 @@ def find_layout(table: Table, roles: Roles, keys: Sequence[Index], moments: Inde
 def _mentions(
     description: str, label: Column, value: Column, rows: Index, roles: Roles
 ) -> Mentions:
-    """The most rated aspect comes first. Spellings that differ only in case are one aspect."""
+    """The most rated aspect comes first. Spellings such as `food` and `Food.` are one aspect."""
     limits.ASPECTS.check(label.distinct if roles.mapping.aspects is None else 0)
     spellings: dict[str, list[int]] = {}
     texts = label.values.to_list()
     for code in sorted(
         np.flatnonzero(label.counts[1:]) + 1, key=lambda c: (-label.counts[c], texts[c])
     ):
-        spellings.setdefault(texts[code].casefold(), []).append(code)
+        spellings.setdefault(spelling(texts[code]), []).append(int(code))
     overall = next(map(Cells, roles["overall"]), None)
     if overall is None and roles.mapping.overall is None and len(spellings) > 1:
         for name in [n for n in sorted(spellings) if Name.of(n).only(OVERALL, RATING)][:1]:
@@ -123,7 +120,7 @@ def _mentions(
     # The order must not come from the rows. Shorter names go first so that Q2 precedes Q10.
     chosen = sorted(spellings, key=lambda n: (-label.counts[spellings[n]].sum(), len(n), n))
     if roles.mapping.aspects and "aspects" not in roles.given:
-        chosen = list(dict.fromkeys(str(name).casefold() for name in roles.mapping.aspects))  # type: ignore[union-attr]
+        chosen = list(dict.fromkeys(spelling(str(name)) for name in roles.mapping.aspects))  # type: ignore[union-attr]
         if unknown := [name for name in chosen if name not in spellings]:
             known = quoted(texts[codes[0]] for codes in spellings.values())
             raise AbcftError(f"No row rates the aspect {unknown[0]!r}. Choose from {known}.")
@@ -195,7 +192,7 @@ def _long(
     """
     rows = np.arange(len(label.codes), dtype=np.int32)
     review = [f"key {at}" for at in range(len(keys))]
-    aspect = Column.of("", label.values.str.to_lowercase(), label.codes).codes
+    aspect = Column.of("", pl.Series([*map(spelling, label.values)]), label.codes).codes
     frame = pl.DataFrame(dict(zip(review, keys, strict=True), aspect=aspect, row=rows))
     back = pl.int_range(pl.len(), dtype=pl.UInt32).reverse().over(*review, "aspect")
     if roles["review"] and value.numbers.kinds & {"polarity", "grade"} == {"polarity"}:

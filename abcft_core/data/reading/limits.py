@@ -26,9 +26,12 @@ MEGABYTE = 2**20
 UNPACKED = Limit(16_384, "MB unpacked", "Split it, or save it as Parquet.")
 PACKING = Limit(400, "unpacked bytes per packed byte", "If it is sound, unpack it first.")
 DOCUMENT = Limit(1_024, "MB for a workbook or one JSON document", "Save it as CSV or JSON Lines.")
-ROWS = Limit(200_000_000, "rows", "Split it.")
+ROWS = Limit(100_000_000, "rows", "Split it.")
 COLUMNS = Limit(5_000, "columns", "Leave out the columns you do not need.")
 CELLS = Limit(3_000_000_000, "rows x columns", "Split it, or leave out some columns.")
+SHEET = Limit(
+    100_000_000, "cells in a sheet's used range", "Delete stray cells far from the table."
+)
 ASPECTS = Limit(2_000, "aspects", "Check which column names the aspects, or choose fewer.")
 RATINGS = Limit(2_000_000_000, "reviews x aspects", "Choose fewer aspects, or split it.")
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,6 +14,11 @@ def fold(text: str) -> str:
     """Lower case, without accents."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def spelling(label: str) -> str:
+    """What the ways of typing one label have in common."""
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".:")
 
 
 def wordlist(text: str) -> dict[str, int]:
@@ -32,14 +38,16 @@ ITEM = wordlist("""item iid product asin sku hotel restaurant airline place busi
     cafe resort hostel lounge airport car vehicle model app entity produkt artikel unterkunft
     filiale betrieb produit article etablissement magasin producto articulo restaurante tienda
     establecimiento alojamiento pelicula prodotto albergo ristorante struttura produto loja hotell
-    restaurang restauracja otel urun товар продукт отель гостиница ресторан 商品 产品 酒店 餐厅 店舗
-    ホテル 상품 호텔""")
+    restaurang restauracja otel urun товар продукт отель гостиница ресторан 商品 产品
+    酒店 餐厅 店舗 ホテル 상품 호텔""")
 ITEM_OR_SEGMENT = wordlist("""location site brand destination teacher instructor professor provider
     vendor seller supplier agent subject facility standort""")
 ID = wordlist("id key code no nr num number nummer numero uuid guid hash ref identifiant 编号")
+LINK = wordlist("url link href uri")
 NAME = wordlist("name title label nom nombre nome naam namn nazwa titel название имя 名称 名")
 OVERALL = wordlist("""overall gesamt gesamtnote gesamtbewertung gesamturteil gesamteindruck global
-    globale general generale geral complessivo totaal ogolna genel общая 总分 总体 总评 総合 종합""")
+    globale general generale geral complessivo totaal ogolna genel
+    общая 总分 总体 总评 総合 종합""")
 RATING = wordlist("""rating ratings score scores stars star rate grade mark bewertung note sterne
     nota puntuacion valoracion calificacion estrellas voto valutazione punteggio avaliacao cijfer
     beoordeling betyg ocena puan оценка рейтинг 评分 評価 평점 satisfaction total""")
@@ -71,6 +79,7 @@ COUNT = wordlist("""count counts cnt votes vote likes upvotes downvotes nights d
     postcode lat latitude lon lng longitude duration finished confidence
     probability abv usd eur gbp km miles spend spent paid bill revenue income discount booked
     purchased bedrooms gender sex type class tier group segment category wave quarter
+    semester region country city state department channel nationality
     recommended verified nps timestamp date nachte anzahl alter personen jahr nuits annee noches
     edad personas ano notti eta""")
 # Counts when they stand alone, but "Opening hours" and "Noise level" are aspects.
@@ -80,7 +89,8 @@ _COUNT_FIRST = wordlist("n num number no nb nr count total is has avg average me
 _COUNT_PHRASES = r"how many|how old|(party|group|household) size|length of|stay length|recommend"
 _FILLERS = wordlist("""the your of de del do da du des la le di info details display full unique e
     review reviews parent anonymized anonymised hashed address""")
-_GLUED = re.compile(r"(.+?)s?(id|name|nr|nummer|naam|名称|名|编号)")
+_GLUED_TO = {"review", "published", "created", "overall"}
+_GLUED = re.compile(r"(.+?)s?(id|name|info|url|date|rating|nr|nummer|naam|名称|名|编号)")
 
 
 @dataclass(frozen=True)
@@ -94,12 +104,12 @@ class Name:
     @staticmethod
     @lru_cache(4096)
     def of(header: str) -> Name:
-        plain = re.sub(r":(float|token)(_seq)?$", "", header)
+        plain = re.sub(r"(?i):(float|token)(_seq)?$", "", header)
         spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|\(\s*\d+\s*(-|to)\s*\d+\s*\)", " ", plain)
         words: list[str] = []
         for word in re.findall(r"[a-z]+|\d+|[^\W\d_a-z]+", fold(spaced)):
             glued = _GLUED.fullmatch(word)
-            known = glued and (glued[1] in USER or glued[1] in ITEM or glued[1] == "review")
+            known = glued and (glued[1] in USER or glued[1] in ITEM or glued[1] in _GLUED_TO)
             words += glued.groups() if glued and known else [word]
         return Name(plain, plain.split("/", 1)[-1], tuple(words))
 
@@ -145,7 +155,9 @@ class Name:
         if last in RATING or len(words) > 4 or {"for", "with", "rate", "rating"} & {*words}:
             return False
         alone = last in _COUNT_ALONE and (len(words) == 1 or first in USER or first == "review")
-        return alone or last in COUNT or last in ID or first in ("id", "nights", "days")
+        return (
+            alone or last in COUNT or last in ID or first in ("id", "nights", "days", "year", "age")
+        )
 
 
 def unique(names: Iterable[str]) -> list[str]:
@@ -160,12 +172,17 @@ def unique(names: Iterable[str]) -> list[str]:
     return list(taken)
 
 
-def aspect_names(headers: Sequence[str], nested: Collection[str]) -> list[str]:
-    """Headers less their decoration: a type, a `nested` parent, or a survey grid's question."""
+def aspect_names(headers: Sequence[str]) -> list[str]:
+    """Headers less their decoration: a type, the object they are in, a survey grid's question."""
     names = [Name.of(header).plain for header in headers]
+    paths = [
+        [name[: slash.end()] for slash in re.finditer(r"(?<! )/(?=\S)", name)] for name in names
+    ]
+    uses = Counter(path for each in paths for path in each)
     short = []
-    for name in names:
-        parent, _, leaf = name.rpartition("/")
+    for name, parents in zip(names, paths, strict=True):
+        # One "Price/Quality" is a name; what several columns start with is a path.
+        nested = [p for p in parents if uses[p] > 1 or (p.count("/") == 1 and Name.of(p).is_rating)]
         grid = re.fullmatch(r".{12,} \[(.+)\]|.{12,}[?:.] - (.+)", name)
-        short.append(leaf if parent in nested and leaf else (grid[1] or grid[2]) if grid else name)
+        short.append(grid[1] or grid[2] if grid else name.removeprefix(max(nested, default="")))
     return short if len(set(short)) == len(short) else unique(names)

@@ -29,6 +29,7 @@ from abcft_core.data.reading.table import Column, Table
 from abcft_core.errors import AbcftError
 
 _MOST_SEGMENT_VALUES = 100
+_UNNAMED = ((), ("column",), ("unnamed",), ("index",))
 
 
 class Roles:
@@ -41,6 +42,8 @@ class Roles:
         self.table, self.mapping = table, mapping
         self.columns: dict[str, list[Column]] = {}
         self.unused: dict[str, str] = {}
+        # Where ids usually stand, after any row numbers.
+        self._leading = [c for c in table.columns if c.words.words[:1] not in _UNNAMED][:2]
         self._take_given()
         self.given = set(self.columns)
         self._guess("user", self._named_user)
@@ -95,7 +98,7 @@ class Roles:
             for column in columns if role not in ("segments", "item_name") else []:
                 if (other := seen.setdefault(column, role)) != role:
                     raise AbcftError(
-                        f"Column {column.name!r} is given both as {other} and as {role}. Choose one."
+                        f"Column {column.name!r} is given as both {other} and {role}. Choose one."
                     )
 
     def _are_values(self, wanted: Sequence[str | int]) -> bool:
@@ -119,20 +122,22 @@ class Roles:
                 column.filled < 0.5 * len(self.table) or column.profile.share("(?i)anonym") > 0.9
             )
             rated = not name.has(words.ID) and looks_rated(column)
-            unsure = not name.has(words.ID), name.has(words.NAME)
+            unsure = not name.has(words.ID), name.has(words.LINK), name.has(words.NAME)
             return sparse, rated, name.rank(vocabulary), *unsure, len(name.words), name.plain
 
-        fitting = [c for c in self.free() if c.words.only(vocabulary, words.ID, words.NAME)]
+        fitting = [
+            c for c in self.free() if c.words.only(vocabulary, words.ID, words.NAME, words.LINK)
+        ]
         return sorted(fitting, key=rank)
 
     def _named_user(self) -> list[Column]:
         # "Employee" or "Client", rated 1 to 5, is an aspect.
-        return [c for c in self._named(words.USER) if c.words.rank(words.USER) < 6 or is_id(c)]
+        found = self._named(words.USER)
+        return [c for c in found if c.words.rank(words.USER) < 6 or is_id(c) or c in self._leading]
 
     def _named_item(self) -> list[Column]:
         found = self._named(words.ITEM)
-        first = self.table.columns[:2]
-        sure = [c for c in found if c.words.rank(words.ITEM) < 2 or is_id(c) or c in first]
+        sure = [c for c in found if c.words.rank(words.ITEM) < 2 or is_id(c) or c in self._leading]
         return sure or [c for c in self._named(words.ITEM_OR_SEGMENT) if is_id(c)]
 
     def _date(self) -> list[Column]:
@@ -161,7 +166,12 @@ class Roles:
 
         fitting = filter(is_prose, self.free())
         return sorted(
-            fitting, key=lambda c: (not c.words.has(words.TEXT), -c.filled * c.profile.length)
+            fitting,
+            key=lambda c: (
+                c.words.has(words.NAME),
+                not c.words.has(words.TEXT),
+                -c.filled * c.profile.length,
+            ),
         )
 
     def _guess_ids_by_values(self) -> None:
@@ -172,13 +182,17 @@ class Roles:
         free = [c for c in self.free() if c.filled >= 0.5 * len(self.table) and is_label(c)]
         free = [c for c in free if not c.words.has(*known, words.ANSWER, words.RATING)]
         free = [c for c in free if not c.words.has({"url", "link", "ip", "first", "last"})]
-        leading = [c for c in self.table.columns if not c.name.startswith("column ")][:2]
         # Numbers are ids only where ids usually stand.
         free = [
             c
             for c in free
             if not c.profile.is_numeric
-            or (c in leading and is_id(c) and c.profile.share(r"\d+$") == 1 and not is_serial(c))
+            or (
+                c in self._leading
+                and is_id(c)
+                and c.profile.share(r"\d+$") == 1
+                and not is_serial(c)
+            )
         ]
         free.sort(key=lambda c: (-c.distinct, self.table.columns.index(c)))
         if "item" not in self.columns:
@@ -186,8 +200,9 @@ class Roles:
             if "user" not in self.columns and len(items) > 1:
                 people = [c for c in items if c.words.only(words.NAME)]
                 items.remove((people or items)[0])
-            repeated = [c for c in items if c.distinct < c.filled]
-            self._guess("item", lambda: repeated or items)
+            links = [c for c in self.free() if c.words.only(words.LINK)]
+            repeated = [c for c in items + links if 1 < c.distinct <= 0.8 * c.filled]
+            self._guess("item", lambda: repeated or [c for c in items if c in self._leading])
         if self["item"]:
             users = [c for c in free if c not in self["item"] and not c.words.has(words.ITEM)]
             users = [c for c in users if not c.words.has({"title", "headline", "subject"})]
@@ -200,6 +215,8 @@ class Roles:
             return False  # It describes the item.
         if column.words.only(words.NAME):
             return True
+        if column not in self._leading and column.profile.share(r"\S+$") < 0.9:
+            return False
         aspects = max((c.distinct for c in self.free() if c.words.only(words.ASPECT)), default=1)
         many = column.distinct >= min(item.distinct, 20) and column.distinct**2 >= pairs
         return many and pairs >= 0.9 * len(self.table) / aspects
@@ -233,6 +250,10 @@ class Roles:
 
     def _overall(self) -> list[Column]:
         numeric = [c for c in self.free() if c.profile.is_numeric and not describes_item(c)]
+        # A "Total" may be the bill.
+        numeric = [
+            c for c in numeric if c.words.words != ("total",) or share_within(c, 0, 10) > 0.9
+        ]
         beside = {"user", "reviewer", "customer", "guest", "experience", "given", "final", "value"}
         plain = [
             c
@@ -274,7 +295,7 @@ class Roles:
         return [column for column in found if column not in odd]
 
     def _item_name(self) -> list[Column]:
-        if len(self["item"]) != 1:
+        if len(self["item"]) != 1 or not self["item"][0].filled:
             return []
         item = self["item"][0]
         kind = {
@@ -283,7 +304,9 @@ class Roles:
         if not (item.words.has(words.ID) or item.profile.share(r"\S*\d\S*$") > 0.9):
             return []
         free = [
-            c for c in self.free() if not c.profile.is_numeric and c.distinct <= 2 * item.distinct
+            c
+            for c in self.free()
+            if not c.profile.is_numeric and 0.5 <= c.distinct / item.distinct <= 2
         ]
         named = [c for c in free if c.words.only(kind, words.NAME)]
         named += [c for c in free if c.words.only(words.NAME, words.ITEM)]

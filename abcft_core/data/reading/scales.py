@@ -15,7 +15,7 @@ from abcft_core.errors import AbcftError
 
 USUAL = ((0, 1), (-1, 1), (0, 2), (1, 5), (1, 7), (1, 10))
 # What survey and statistics programs write for a missing answer.
-MISSING_CODES = (-1, 0, -9, -98, -99, -999, 97, 98, 99, 999, 9999)
+MISSING_CODES = (-1, 0, 9, -9, -98, -99, -999, 97, 98, 99, 999, 9999)
 _WELL_FILLED = 50
 
 
@@ -34,7 +34,7 @@ class Spread:
         if len(skip):
             used &= ~np.isin(values, skip)
         distinct, which = np.unique(values[used], return_inverse=True)
-        return cls(distinct, np.bincount(which, counts[used], len(distinct)))
+        return cls(distinct, np.bincount(which, counts[used], len(distinct)).astype(float))
 
     @property
     def total(self) -> float:
@@ -45,7 +45,12 @@ class Spread:
 
     def codes_beside(self, low: float, high: float) -> NDArray[np.bool_]:
         outside = (self.values < low) | (self.values > high)
-        return outside & (self.values[:, None] == MISSING_CODES).any(axis=1)
+        # A 9 is a code only beside a filled scale, with a gap between them.
+        apart = not self.between(high + 0.01, 8.99) and not self.between(9.01, 10)
+        filled = self.between(low, high) >= 20 and self.between(high, high) and high >= 5
+        coded = (self.values[:, None] == MISSING_CODES).any(axis=1)
+        steps = np.count_nonzero(~outside) >= high - 1
+        return outside & coded & ((self.values != 9) | bool(apart and filled and steps))
 
     def fits(self, low: float, high: float) -> bool:
         """Whether all but stray cells are on a scale. The further off, the surer a typo."""
@@ -69,6 +74,7 @@ class Spread:
         """The smallest usual scale that holds the ratings, or another range that they fill."""
         if not self.total:
             return None
+        low: float
         for low, high in USUAL:
             if self.fits(low, high) and not ((low, high) == (0, 1) and self.between(-1, -1)):
                 return low, high
@@ -108,7 +114,7 @@ def guess_scale(columns: Sequence[Column], not_rated: Sequence[float], option: s
         found = found if found and found[1] > 5 else (1, 5)
     elif any("polarity" in column.numbers.kinds for column in columns) and spread.fits(-1, 1):
         found = (-1, 1)
-    elif found in USUAL:
+    elif found and found in USUAL:
         found = spread.shortened(*found)
     where = f"column {columns[0].name!r}" if len(columns) == 1 else "the aspect columns"
     if found is None:

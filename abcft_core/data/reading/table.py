@@ -31,8 +31,8 @@ class Column:
     def of(cls, name: str, values: pl.Series, codes: Index | None = None) -> Column:
         """From values that may repeat or be null: one for each row, or those `codes` point to."""
         values = pl.concat([pl.Series([""]), values.fill_null("")], rechunk=True)
-        distinct, renumbered = factorize(values)
-        renumbered = compact(renumbered[1:], len(distinct))
+        distinct, positions = factorize(values)
+        renumbered = compact(positions[1:], len(distinct))
         return cls(name, distinct, renumbered if codes is None else renumbered[codes])
 
     @cached_property

@@ -25,7 +25,8 @@ _TOTALS = re.compile(
 def tidy(table: Table) -> Table:
     filled = np.zeros(len(table), bool)
     for column in table.columns:
-        filled |= column.codes > 0
+        if not filled.all():  # A row of dashes is as good as an empty one.
+            filled |= ~column.matches("^[-=]*$")[column.codes]
     if not filled.all():
         table = table.take(filled)
     if len(table) and table.has_header:
