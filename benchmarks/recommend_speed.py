@@ -4,6 +4,7 @@ Every library starts from the same DataFrame, gets the same number of factors an
 number of iterations, and is warmed up first. Times are the best of several runs.
 """
 
+import operator
 import resource
 import sys
 import time
@@ -151,15 +152,17 @@ def in_new_process(work: Callable[..., Any], *args: Any) -> Any:
 @click.option("--tiny", is_flag=True, help="A few thousand reviews, to see that this runs.")
 def main(size: str, only: str | None, tiny: bool) -> None:
     size = "tiny" if tiny else size
+    # A process of its own keeps each step's peak memory apart, but takes seconds to start.
+    run: Callable[..., Any] = operator.call if tiny else in_new_process
     click.echo("{:,} reviews, {:,} users, {:,} items".format(*SIZES[size]))
     if only != "models":
-        click.echo(in_new_process(side_by_side, size).round(4).to_string(na_rep="-"))
+        click.echo(run(side_by_side, size).round(4).to_string(na_rep="-"))
     if only != "peers":
         with TemporaryDirectory() as folder:
             file = Path(folder, "reviews.parquet")
-            in_new_process(write_reviews, file, size)
+            run(write_reviews, file, size)
             names = sorted(MODELS, key=lambda name: (name != "neighbors", name == "auto"))
-            table = pd.DataFrame(in_new_process(footprint, file, names))
+            table = pd.DataFrame(run(footprint, file, names))
             click.echo(table.round(3).to_string(index=False))
 
 

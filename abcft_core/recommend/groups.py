@@ -98,7 +98,7 @@ def users_who_stress(data: Dataset, aspect: Id, n: int = 10) -> pd.DataFrame:
     opinions, reviews = opinions[users], data.reviews_per_user[users]
     low = wilson_interval(opinions, reviews)[0]
     best = top(n, -low)
-    columns = {
+    columns: dict[str, np.ndarray] = {
         "emphasis": opinions / reviews,
         "emphasis_low": low,
         "opinions": opinions,

@@ -16,6 +16,7 @@ _compiled = njit(cache=True, nogil=True, error_model="numpy")
 _vectorised = njit(cache=True, nogil=True, error_model="numpy", fastmath=True)
 _ENTRIES_PER_THREAD = 50_000
 _MOST_THREADS = 8
+_STRETCH = 64
 
 
 def over_rows(kernel: Callable[..., None], offsets: ndarray, *args: object) -> None:
@@ -154,14 +155,18 @@ def best_columns(scores: ndarray, best: ndarray) -> None:
     last = best.shape[1] - 1
     for row in range(len(scores)):
         filled, bar = 0, -np.inf
-        for column in range(scores.shape[1]):
-            score = scores[row, column]
-            if score > bar:
-                place = min(filled, last)
-                while place and scores[row, best[row, place - 1]] < score:
-                    best[row, place] = best[row, place - 1]
-                    place -= 1
-                best[row, place] = column
-                filled += 1
-                if filled > last:
-                    bar = scores[row, best[row, last]]
+        for start in range(0, scores.shape[1], _STRETCH):
+            # Most stretches hold nothing above the bar, and counting shows that several at a time.
+            stretch, above = scores[row, start : start + _STRETCH], 0
+            for column in range(len(stretch)):
+                above += stretch[column] > bar
+            for column in range(len(stretch) if above else 0):
+                if stretch[column] > bar:
+                    place = min(filled, last)
+                    while place and scores[row, best[row, place - 1]] < stretch[column]:
+                        best[row, place] = best[row, place - 1]
+                        place -= 1
+                    best[row, place] = start + column
+                    filled += 1
+                    if filled > last:
+                        bar = scores[row, best[row, last]]
