@@ -2,6 +2,8 @@ from .data.dataset import Dataset as Dataset
 from .data.demo import load_demo as load_demo
 from .data.library import Library as Library
 from .data.loading import load as load
+from .data.public import fetch as fetch
+from .data.report import ReadReport as ReadReport
 from .data.scale import Scale as Scale
 from .data.synthetic import generate as generate
 from .errors import AbcftError as AbcftError
@@ -23,8 +25,14 @@ from .insights.scorecard import side_by_side as side_by_side
 from .insights.stability import check_clusters as check_clusters
 from .insights.trends import trend as trend
 from .progress import Progress as Progress
+from .recommend import NewUser as NewUser
+from .recommend import aspect_evidence as aspect_evidence
 from .recommend import evaluate as evaluate
 from .recommend import fit as fit
+from .recommend import group_items as group_items
+from .recommend import recommend_with_evidence as recommend_with_evidence
+from .recommend import user_groups as user_groups
+from .recommend import users_who_stress as users_who_stress
 from .report.build import build_report as build_report
 from .report.content import Report as Report
 from .report.page import to_html as to_html

@@ -4,23 +4,9 @@ import sys
 
 import click
 
-from abcft_core.commands import datasets, insights, recommend, serve, tools
-from abcft_core.commands.output import print_notes
+from abcft_core.commands import datasets, insights, recommend, serve, tools  # noqa: F401
+from abcft_core.commands.base import cli
 from abcft_core.errors import AbcftError
-
-
-@click.group(
-    result_callback=print_notes,
-    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
-)
-@click.version_option(package_name="abcft")
-def cli() -> None:
-    """Explore reviews rated by aspect. Wherever a FILE is asked for, `demo` is the bundled data."""
-
-
-for family in (serve, tools, datasets, recommend, insights):
-    for command in family.COMMANDS:
-        cli.add_command(command)
 
 
 def main(args: list[str] | None = None) -> None:

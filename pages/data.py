@@ -130,12 +130,11 @@ def remap(library: Library, entry: Entry) -> None:
         sources.explore(entry.id)
 
 
-data = page.frame("Which reviews shall we look at?", "Data: upload, check and keep")
+shows_data = navigation.chosen("view") == "current"
+data = page.frame("Which reviews shall we look at?", "Data: upload, check and keep", shows_data)
 library = sources.library()
 views = {"upload": "Add data", "current": "How this set was read"}
 view = pickers.view(views | {"saved": "Saved sets"} if library else views)
-if view != "current":  # The badge is about the set on screen, not the file being added.
-    st.html("<style>.badge { display: none !important; }</style>")
 with text.explained():
     if view == "current":
         current(data)

@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 
 import abcft_core as ab
-from abcft_core.cli import main
-from abcft_core.commands.tools import COMMANDS
+from abcft_core.cli import cli, main
 from abcft_core.export import to_csv
+
+TOOLS = [c for c in cli.commands.values() if c.callback.__module__.endswith("tools")]
 
 
 @pytest.fixture
@@ -22,7 +23,7 @@ def run(capsys):
     return run
 
 
-@pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.name)
+@pytest.mark.parametrize("command", TOOLS, ids=lambda command: command.name)
 def test_every_tool_prints_the_same_rows_in_each_format(run, demo, command):
     values = {"item": demo.items[0], "user": "guest3067", "other": "guest5227", "aspect": "Value"}
     required = [

@@ -45,7 +45,6 @@ def rating_histogram(data: Dataset) -> go.Figure:
         height=270,
         barmode="stack",
         showlegend=True,
-        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"},
         xaxis={"title": {"text": "Rating"}, "range": ends, "dtick": 1 if 1 < span <= 20 else None},
         yaxis={"title": {"text": "Aspect ratings"}},
     )

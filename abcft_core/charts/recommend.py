@@ -54,8 +54,7 @@ def evidence_bars(evidence: pd.DataFrame) -> go.Figure:
         }
         traces.append(outlook)
     axis = intervals.share_axis("Positive share of opinions")
-    chart = theme.row_chart(traces, rows["aspect"].tolist(), xaxis=axis, showlegend=True)
-    return chart.update_layout(legend={"xref": "paper", "x": 0})
+    return theme.row_chart(traces, rows["aspect"].tolist(), xaxis=axis, showlegend=True)
 
 
 def measure_dots(table: pd.DataFrame, measure: str, title: str) -> go.Figure:

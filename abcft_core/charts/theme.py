@@ -58,8 +58,9 @@ def figure(traces: Sequence[dict[str, Any]], height: int = 360, **layout: Any) -
         "margin": {"l": 8, "r": 16, "t": 40, "b": 8},
         "legend": {
             "orientation": "h",
-            "xref": "container",
-            "x": 0.02,
+            "font": {"size": 11},
+            "itemwidth": 30,
+            "x": 0,
             "y": 1,
             "yanchor": "bottom",
             "traceorder": "normal",

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import abcft_core as ab
+from abcft_core.commands.base import cli
 from abcft_core.commands.output import note, prints_table
 from abcft_core.commands.source import open_data, reading_options
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from abcft_core.data.library import Library
 
 
-@click.command()
+@cli.command()
 @click.argument("file")
 @click.option(
     "--left-out",
@@ -45,7 +46,7 @@ def inspect(file: str, left_out: Path | None, reading: dict[str, Any]) -> None:
             ) from error
 
 
-@click.command()
+@cli.command()
 @click.argument("name", type=click.Choice(["opentable", "itm"]))
 def fetch(name: str) -> None:
     """Download a public data set into the library."""
@@ -56,7 +57,7 @@ def fetch(name: str) -> None:
     note(f"Saved as {entry.name!r}: choose it in the dashboard, or give that name as a FILE.")
 
 
-@click.group()
+@cli.group()
 def library() -> None:
     """Saved data sets. They open at once, in the dashboard or by name in place of a FILE."""
 
@@ -127,6 +128,3 @@ def _describe(data: ab.Dataset) -> None:
     if data.report.shared_ids:
         lines.append(f"The shared ids: {', '.join(map(repr, data.report.shared_ids))}.")
     click.echo("\n".join(lines))
-
-
-COMMANDS: list[click.Command] = [inspect, library, fetch]

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import abcft_core as ab
-from abcft_core.commands.filters import filters_data, takes_filters
-from abcft_core.commands.output import note, prints_table
+from abcft_core.commands.base import ASPECT, ITEM, SEED, cli, k_option, tool
+from abcft_core.commands.filters import takes_filters
+from abcft_core.commands.output import note
 from abcft_core.commands.source import reads_data
 
 if TYPE_CHECKING:
@@ -18,24 +19,11 @@ if TYPE_CHECKING:
     from abcft_core.insights.filters import Filters
 
 
-def _insight(name: str, *options: Any) -> Any:
-    """A command that reads and filters FILE, takes these options and prints a table."""
-
-    def command(function: Any) -> click.Command:
-        function = prints_table(reads_data(filters_data(function)))
-        for option in reversed(options):
-            function = option(function)
-        return click.command(name)(function)
-
-    return command
-
-
 def _said(result: Any) -> pd.DataFrame:
     note(result.headline)
     return result.table
 
 
-_ITEM = click.option("--item", required=True, help="The item's id.")
 _ANY_ITEM = click.option("--item", help="Only this item.")
 _PEERS = (
     click.option("--within", metavar="SEGMENT[=VALUE]", help="Compare within a segment value."),
@@ -46,14 +34,11 @@ _PEERS = (
 
 
 def _card(data: ab.Dataset, item: str, within: str | None, rival: tuple[str, ...]) -> Any:
-    from abcft_core.insights.scorecard import scorecard
-
     segment, _, value = (part.strip() or None for part in (within or "").partition("="))
-    return scorecard(data, item, segment=segment, value=value, rivals=rival)
+    return ab.scorecard(data, item, segment=segment, value=value, rivals=rival)
 
 
-@_insight(
-    "reviews",
+@tool(
     _ANY_ITEM,
     click.option("--aspect", help="Take sides by this aspect."),
     click.option("--user", help="Only this user."),
@@ -62,45 +47,34 @@ def _card(data: ab.Dataset, item: str, within: str | None, rival: tuple[str, ...
 )
 def reviews(data: ab.Dataset, **options: Any) -> pd.DataFrame:
     """The reviews behind a number, for and against."""
-    from abcft_core.insights.reviews import source_reviews
-
-    return _said(source_reviews(data, **options))
+    return _said(ab.source_reviews(data, **options))
 
 
-@_insight("scorecard", _ITEM, *_PEERS)
+@tool(ITEM, *_PEERS)
 def scorecard(data: ab.Dataset, **options: Any) -> pd.DataFrame:
     """An item against its peers on each aspect."""
     return _said(_card(data, **options))
 
 
-@_insight(
-    "side-by-side", click.option("--item", multiple=True, required=True, help="Repeat for each.")
-)
+@tool(click.option("--item", multiple=True, required=True, help="Repeat for each."))
 def side_by_side(data: ab.Dataset, item: tuple[str, ...]) -> pd.DataFrame:
     """Several items against each other on each aspect."""
-    from abcft_core.insights.scorecard import side_by_side
-
-    return _said(side_by_side(data, item))
+    return _said(ab.side_by_side(data, item))
 
 
-@_insight("drivers")
+@tool()
 def drivers(data: ab.Dataset) -> pd.DataFrame:
     """How much each aspect goes with the overall rating."""
-    from abcft_core.insights.drivers import aspect_drivers
-
-    return _said(aspect_drivers(data))
+    return _said(ab.aspect_drivers(data))
 
 
-@_insight("fix-first", _ITEM, *_PEERS)
+@tool(ITEM, *_PEERS)
 def fix_first(data: ab.Dataset, **options: Any) -> pd.DataFrame:
     """The aspects that matter and on which an item lags."""
-    from abcft_core.insights.drivers import aspect_drivers, fix_first
-
-    return _said(fix_first(_card(data, **options), aspect_drivers(data)))
+    return _said(ab.fix_first(_card(data, **options), ab.aspect_drivers(data)))
 
 
-@_insight(
-    "why",
+@tool(
     _ANY_ITEM,
     click.option("--aspect", help="With --item: every candidate cause of this one split."),
     click.option("--groups", is_flag=True, help="With --aspect: the opinions of each group."),
@@ -108,20 +82,17 @@ def fix_first(data: ab.Dataset, **options: Any) -> pd.DataFrame:
 )
 def why(data: ab.Dataset, item: str | None, aspect: str | None, groups: bool, n: int) -> Any:
     """Whether a split follows a segment, a period or harsh reviewers."""
-    from abcft_core.insights.causes import explain_controversies, explain_controversy
-
     if aspect is None and not groups:
-        return _said(explain_controversies(data, n, item))
+        return _said(ab.explain_controversies(data, n, item))
     if item is None or aspect is None:
         raise click.UsageError("To explain one split, give both --item and --aspect.")
-    result = explain_controversy(data, item, aspect)
+    result = ab.explain_controversy(data, item, aspect)
     note(" ".join([result.headline, *result.notes]))
     return result.groups if groups else result.causes
 
 
-@_insight(
-    "trend",
-    click.option("--aspect", required=True, help="The aspect's name."),
+@tool(
+    ASPECT,
     _ANY_ITEM,
     click.option(
         "--every",
@@ -131,13 +102,10 @@ def why(data: ab.Dataset, item: str | None, aspect: str | None, groups: bool, n:
 )
 def trend(data: ab.Dataset, **options: Any) -> pd.DataFrame:
     """Popularity and controversy over time."""
-    from abcft_core.insights.trends import trend
-
-    return _said(trend(data, **options))
+    return _said(ab.trend(data, **options))
 
 
-@_insight(
-    "changes",
+@tool(
     click.option(
         "--split", metavar="YYYY-MM-DD", help="The later period's first day.  [default: halfway]"
     ),
@@ -145,29 +113,24 @@ def trend(data: ab.Dataset, **options: Any) -> pd.DataFrame:
 )
 def changes(data: ab.Dataset, **options: Any) -> pd.DataFrame:
     """The item-aspect pairs that really moved between two periods."""
-    from abcft_core.insights.changes import find_changes
-
-    return _said(find_changes(data, **options))
+    return _said(ab.find_changes(data, **options))
 
 
-@_insight(
-    "check-clusters",
-    _ITEM,
+@tool(
+    ITEM,
     click.option("--kind", type=click.Choice(["sentiment", "emphasis"]), default="sentiment"),
-    click.option("-k", default="5", help="The number of clusters, or auto."),
-    click.option("--seed", default=0),
+    k_option("5"),
+    SEED,
     click.option("--makeup", is_flag=True, help="Print the clusters' make-up by segment."),
 )
-def check_clusters(data: ab.Dataset, k: str, makeup: bool, **options: Any) -> pd.DataFrame:
+def check_clusters(data: ab.Dataset, makeup: bool, **options: Any) -> pd.DataFrame:
     """Whether an item's clusters are real, and who is in them."""
-    from abcft_core.insights.stability import check_clusters
-
-    result = check_clusters(data, k=int(k) if k.isdecimal() else k, **options)
+    result = ab.check_clusters(data, **options)
     note(f"{result.headline} {result.makeup_headline}")
     return result.makeup if makeup else result.table
 
 
-@click.command()
+@cli.command()
 @click.option("--item", help="Report on this item.  [default: all items]")
 @click.option(
     "-o",
@@ -185,10 +148,6 @@ def report(
     data: ab.Dataset, filters: Filters, output: tuple[Path, ...], force: bool, **options: Any
 ) -> None:
     """Write a report for stakeholders, or its tables as a workbook."""
-    from abcft_core.report.build import build_report
-    from abcft_core.report.page import to_html
-    from abcft_core.report.workbook import to_workbook
-
     for path in output:
         if path.suffix.lower() not in (".html", ".htm", ".xlsx"):
             raise click.UsageError(f"Name the output .html or .xlsx, not {path.name!r}.")
@@ -197,17 +156,13 @@ def report(
         # A workbook of that name may well be the reviews themselves.
         if path.suffix.lower() == ".xlsx" and path.exists() and not force:
             raise ab.AbcftError(f"{path} exists. Choose another name, or replace it with --force.")
-    content = build_report(data, filters=filters, **options)
+    content = ab.build_report(data, filters=filters, **options)
     for path in output:
         is_workbook = path.suffix.lower() == ".xlsx"
         try:
-            path.write_bytes(to_workbook(content) if is_workbook else to_html(content).encode())
+            path.write_bytes(
+                ab.to_workbook(content) if is_workbook else ab.to_html(content).encode()
+            )
         except OSError as error:
             raise ab.AbcftError(f"Cannot write {path}: {error.strerror}. Choose another.") from None
         note(f"Wrote {path}")
-
-
-COMMANDS: list[click.Command] = [
-    *(reviews, scorecard, side_by_side, drivers, fix_first),
-    *(why, trend, changes, check_clusters, report),
-]

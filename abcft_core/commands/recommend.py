@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import abcft_core as ab
+from abcft_core.commands.base import ASPECT, ITEM, SEED, N, k_option, tool
 from abcft_core.commands.output import note
-from abcft_core.commands.tools import ASPECT, ITEM, N, tool
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,14 +18,11 @@ if TYPE_CHECKING:
     from abcft_core.recommend.model import Model
     from abcft_core.recommend.newcomers import User
 
-# `tool` registers these commands with the toolbox's.
-COMMANDS: list[click.Command] = []
 
 _MODELS = (
     "auto, baseline, popular, neighbors, aspect_neighbors, weighted_majority, classifier, svd or "
     "factorization. Options follow a colon, as in neighbors:k=20,amplification=2.5."
 )
-SEED = click.option("--seed", type=int, default=0)
 ASKING = (
     click.option("--user", help="A user's id. Leave it out to be a new user."),
     click.option("--rate", multiple=True, metavar="ITEM=RATING", help="A new user's; repeatable."),
@@ -90,19 +87,19 @@ def compare_models(data: ab.Dataset, models: tuple[str, ...], **options: Any) ->
 
 
 @tool(
-    click.option("-k", "--k", type=int, help="How many groups.  [default: chosen from the data]"),
+    k_option("auto"),
     click.option("--members", is_flag=True, help="List every user's group."),
     click.option("--items-of", type=int, metavar="GROUP", help="List a group's favourite items."),
     N,
     SEED,
 )
 def user_groups(
-    data: ab.Dataset, k: int | None, members: bool, items_of: int | None, n: int, seed: int
+    data: ab.Dataset, k: int | str, members: bool, items_of: int | None, n: int, seed: int
 ) -> pd.DataFrame:
     """All users grouped by the aspects they stress."""
     from abcft_core.recommend.groups import group_items, user_groups
 
-    groups = user_groups(data, "auto" if k is None else k, seed)
+    groups = user_groups(data, k, seed)
     if items_of is not None:
         _note_stand_in(data)
         return group_items(groups, items_of, n, seed=seed).items

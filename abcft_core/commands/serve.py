@@ -1,35 +1,36 @@
 """`abcft serve`: the dashboard."""
 
-import json
-import os
 from pathlib import Path
+from typing import Any
 
 import click
 
-import abcft_core as ab
+from abcft_core.commands.base import cli
+from abcft_core.commands.source import reading_options
 from abcft_core.paths import DASHBOARD
 
 
-@click.command()
+@cli.command()
 @click.argument("files", nargs=-1, metavar="[FILE]...")
 @click.option("--port", type=click.IntRange(1, 65535), help="[default: 8501, or the next free one]")
 @click.option("--address", help="Listen here rather than on loopback, e.g. 0.0.0.0 for a team.")
 @click.option("--allow-host", multiple=True, help="A further Host name that visitors may use.")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser window.")
+@reading_options
 def serve(
     files: tuple[str, ...],
     port: int | None,
     address: str | None,
     allow_host: tuple[str, ...],
     no_browser: bool,
+    reading: dict[str, Any],
 ) -> None:
     """Open the dashboard, on the bundled data or on some files."""
     from streamlit.web.cli import main as streamlit
 
-    paths = [Path(file).resolve() for file in files if file != "demo"]
-    for path in paths:
-        ab.load(path)
-    os.environ["ABCFT_FILES"] = json.dumps(list(map(str, paths)))
+    from abcft_core.data import served
+
+    served.offer([Path(file) for file in files if file != "demo"], reading)
     flags = [f"--server.port={port}"] if port else []
     flags += [f"--server.address={address}"] if address else []
     flags += ["--server.headless=true"] if no_browser else []
@@ -37,6 +38,3 @@ def serve(
         hosts = ("localhost", "127.0.0.1", "::1", *allow_host)
         flags += [f"--server.allowedHosts={host}" for host in hosts]
     streamlit.main(["run", str(DASHBOARD), *flags], prog_name="streamlit", standalone_mode=False)
-
-
-COMMANDS: list[click.Command] = [serve]

@@ -8,32 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import abcft_core as ab
-from abcft_core.commands.filters import filters_data
-from abcft_core.commands.output import note, prints_table
-from abcft_core.commands.source import reads_data
+from abcft_core.commands.base import ASPECT, ITEM, SEED, USER, N, k_option, tool
+from abcft_core.commands.output import note
 
 if TYPE_CHECKING:
     import pandas as pd
-
-COMMANDS: list[click.Command] = []
-
-ITEM = click.option("--item", required=True, help="An item's id.")
-USER = click.option("--user", required=True, help="A user's id.")
-ASPECT = click.option("--aspect", required=True, help="An aspect's name.")
-N = click.option("-n", "--n", type=int, default=10, help="How many rows.")
-
-
-def tool(*options: Callable[[Any], Any]) -> Callable[[Callable[..., pd.DataFrame]], click.Command]:
-    """Make a function of a data set and these options a subcommand that prints its table."""
-
-    def register(function: Callable[..., pd.DataFrame]) -> click.Command:
-        run = reads_data(filters_data(prints_table(function)))
-        for option in reversed(options):
-            run = option(run)
-        COMMANDS.append(click.command()(run))
-        return COMMANDS[-1]
-
-    return register
 
 
 def rank_by(*choices: str) -> Callable[[Any], Any]:
@@ -120,14 +99,8 @@ def top_aspects(data: ab.Dataset, user: str, item: str) -> pd.DataFrame:
 
 CLUSTERING = (
     ITEM,
-    click.option(
-        "-k",
-        "--k",
-        default="5",
-        callback=lambda _context, _option, k: int(k) if k.isdecimal() else k,
-        help="A number of clusters, or auto.",
-    ),
-    click.option("--seed", type=int, default=0),
+    k_option("5"),
+    SEED,
     click.option("--members", is_flag=True, help="List the users rather than the profiles."),
 )
 

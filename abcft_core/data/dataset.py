@@ -117,10 +117,11 @@ class Dataset:
         for text in texts + [segment.values.ids for segment in self.segments]:
             for part in [b"-"] if text is None else _text_bytes(text):
                 digest.update(part)
-        arrays = [self.user_codes, self.item_codes, self.rating_codes.T, self.levels[1:]]
-        arrays += [self.overall, None if self.dates is None else self.dates.view(np.int64)]  # type: ignore[list-item]
-        for array in arrays + [segment.codes for segment in self.segments]:
-            digest.update(b"-" if array is None else array.data)  # type: ignore[attr-defined]
+        arrays: list[np.ndarray | None] = [self.user_codes, self.item_codes, self.rating_codes.T]
+        arrays += [self.levels[1:], self.overall]
+        arrays += [None if self.dates is None else self.dates.view(np.int64)]
+        for array in [*arrays, *(segment.codes for segment in self.segments)]:
+            digest.update(b"-" if array is None else array.data)
         return digest.hexdigest()
 
     def item_rows(self, item: Id) -> slice:
@@ -190,8 +191,8 @@ class Dataset:
     def to_frame(self) -> pd.DataFrame:
         """One row per review: `user`, `item` and a -1/0/+1 column per aspect."""
         frame = pd.DataFrame(self.sentiments, columns=self.aspect_columns(("user", "item")))
-        frame.insert(0, "user", self.users.decode(self.user_codes))
-        frame.insert(1, "item", self.items.decode(self.item_codes))
+        frame.insert(0, "user", pd.Series(self.users.decode(self.user_codes)))
+        frame.insert(1, "item", pd.Series(self.items.decode(self.item_codes)))
         return frame
 
 

@@ -18,12 +18,11 @@ from abcft_core.insights.evidence import popularity_columns, q_values
 from abcft_core.insights.factors import harshness_factor, segment_factor, time_factor
 from abcft_core.insights.harshness import reviewer_generosity
 from abcft_core.insights.shuffling import SHUFFLES
-from abcft_core.insights.wording import either
 from abcft_core.progress import Progress, silent
 from abcft_core.tools.controversy import score_columns
 from abcft_core.tools.measures import MIN_OPINIONS, controversy_interval
 from abcft_core.tools.ranking import top
-from abcft_core.words import counted, listed
+from abcft_core.words import counted, either, listed
 
 _UNTRACED = {
     "unexplained": "nothing in the data",

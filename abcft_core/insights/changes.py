@@ -12,10 +12,9 @@ from abcft_core.data.vocabulary import Id, as_id
 from abcft_core.errors import AbcftError, NotEnoughDataError
 from abcft_core.insights.columns import Day, Period, as_day, need_dates
 from abcft_core.insights.evidence import NOTICEABLE, compare_shares, is_finding
-from abcft_core.insights.wording import positive_share
 from abcft_core.progress import Progress, silent
 from abcft_core.tools.measures import MIN_OPINIONS, controversy, popularity
-from abcft_core.words import counted
+from abcft_core.words import counted, positive_share
 
 
 @dataclass(frozen=True, eq=False)

@@ -72,8 +72,8 @@ def _best_liked(data: Dataset) -> Finding | None:
     best = wilson_interval(positive[items] / opinions * trials, trials)[0].argmax()
     item = data.items[items[best]]
     sentence = (
-        f"Of {opinions[best]:,} opinions on {data.items.label(item)}, {positive[items[best]]:,} are "
-        f"positive, from {data.reviews_per_item[items[best]]:,} reviews."
+        f"Of {opinions[best]:,} opinions on {data.items.label(item)}, {positive[items[best]]:,} "
+        f"are positive, from {data.reviews_per_item[items[best]]:,} reviews."
     )
     return Finding("best", "The surest favourite", sentence, item)
 

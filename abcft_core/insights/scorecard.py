@@ -13,9 +13,8 @@ from abcft_core.insights.columns import need_segment
 from abcft_core.insights.evidence import compare_shares, is_finding, popularity_columns
 from abcft_core.insights.filters import Ids, id_list
 from abcft_core.insights.memo import once_per_dataset
-from abcft_core.insights.wording import percent, positive_share
 from abcft_core.tools.measures import MIN_OPINIONS, popularity
-from abcft_core.words import counted, listed
+from abcft_core.words import counted, listed, percent, positive_share
 
 MOST_SIDE_BY_SIDE = 10
 

@@ -13,7 +13,6 @@ from abcft_core.errors import check_choice
 from abcft_core.insights.columns import unlock
 from abcft_core.insights.evidence import compare_shares, is_finding
 from abcft_core.insights.factors import segment_factor
-from abcft_core.insights.wording import percent
 from abcft_core.progress import Progress, silent
 from abcft_core.tools.clusters import (
     Clusters,
@@ -23,7 +22,7 @@ from abcft_core.tools.clusters import (
 )
 from abcft_core.tools.kmeans import kmeans
 from abcft_core.tools.measures import MIN_OPINIONS
-from abcft_core.words import counted
+from abcft_core.words import counted, percent
 
 STABLE = 0.75
 RESAMPLES, SHUFFLES = 30, 19

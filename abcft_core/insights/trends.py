@@ -14,9 +14,8 @@ from abcft_core.insights.cause_words import contrast
 from abcft_core.insights.columns import Period, need_dates
 from abcft_core.insights.evidence import NOTICEABLE, popularity_columns
 from abcft_core.insights.factors import time_factor
-from abcft_core.insights.wording import positive_share
 from abcft_core.tools.measures import controversy, controversy_interval
-from abcft_core.words import counted
+from abcft_core.words import counted, positive_share
 
 STEPS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 _OPINIONS_PER_PERIOD, _FEWEST_PERIODS, _MOST_PERIODS = 10, 6, 60

@@ -26,8 +26,10 @@ class DuckDB:
     def con_item(self, aspect: int) -> list[Any]:
         s, z = self.s[aspect], f"{Z_95}::double"
         return self._ask(f"""
-            with sums as (select item, sum({s})::double net, sum(abs({s}))::double n from t group by item)
-            select item, 2 * (m + {z}^2 / 2 - {z} * sqrt(m * (n - m) / n + {z}^2 / 4)) / (n + {z}^2) low
+            with sums as (
+                select item, sum({s})::double net, sum(abs({s}))::double n from t group by item)
+            select item,
+                2 * (m + {z}^2 / 2 - {z} * sqrt(m * (n - m) / n + {z}^2 / 4)) / (n + {z}^2) low
             from (select item, n, (n - abs(net)) / 2 m from sums where n > 0)
             order by low desc, item limit {N}""")
 

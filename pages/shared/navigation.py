@@ -18,6 +18,8 @@ PAGES = {
     "neighbors": ("Neighbours and opponents", "group"),
     "clusters": ("Clusters", "bubble_chart"),
     "user": ("User", "person"),
+    "recommend": ("Recommend", "recommend"),
+    "compare_models": ("Compare models", "balance"),
     "data": ("Data", "upload_file"),
 }
 _FOLDER = Path(__file__).resolve().parent.parent
@@ -55,7 +57,7 @@ def link(name: str, label: str, **choices: Choice) -> None:
 
 
 def go(name: str, **choices: Choice) -> None:
-    # Streamlit first puts the new choices in this page's URL, and Back returns there: keep its view.
+    # Streamlit first writes the choices to this page's URL, where Back returns: keep its view.
     st.switch_page(_page(name), query_params=_url(choices, leaving=False))
 
 

@@ -21,7 +21,7 @@ def start(question: str, subtitle: str) -> ab.Dataset:
     return narrow(frame(question, subtitle))
 
 
-def frame(question: str, subtitle: str) -> ab.Dataset:
+def frame(question: str, subtitle: str, shows_data: bool = True) -> ab.Dataset:
     """The first half of `start`, for a page that needs the whole data set."""
     navigation.register()
     st.set_page_config(f"{question} · ABCFT", _ICON, layout="wide")
@@ -34,7 +34,9 @@ def frame(question: str, subtitle: str) -> ab.Dataset:
         navigation.menu()
     st.title(question, anchor=False)
     badge = '<span class="badge">Synthetic data: hotels and guests are invented</span>'
-    st.html(f'<span class="caption">{escape(subtitle)}</span> {badge * data.synthetic}')
+    st.html(
+        f'<span class="caption">{escape(subtitle)}</span> {badge * (data.synthetic and shows_data)}'
+    )
     return data
 
 

@@ -3,18 +3,16 @@
 The URL's `data` parameter is only ever a key into that visitor's own list, never a path.
 """
 
-import json
-import os
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import IO, Any
 
 import streamlit as st
 
 import abcft_core as ab
+from abcft_core.data import served
 from abcft_core.data.library import Entry, Library
 from abcft_core.data.reading.names import unique
 from pages.shared import navigation, privacy, text
@@ -88,10 +86,10 @@ def _uploads() -> dict[str, ab.Dataset]:
 
 
 def _choices() -> dict[str, Choice]:
-    files = [Path(each) for each in json.loads(os.environ.get("ABCFT_FILES") or "[]")]
+    files = served.files()
     names = unique(file.name for file in files)
     choices = {
-        f"file-{name}": Choice(name, partial(_served, file))
+        f"file-{name}": Choice(name, partial(served.open_file, file))
         for name, file in zip(names, files, strict=True)
     }
     choices["demo"] = Choice("Demo hotels (synthetic)", ab.load_demo)
@@ -102,14 +100,6 @@ def _choices() -> dict[str, Choice]:
     for key, data in _uploads().items():
         choices[key] = Choice(data.name, partial(_uploads().__getitem__, key))
     return choices
-
-
-def _served(file: Path) -> ab.Dataset:
-    try:
-        status = file.stat()
-    except OSError:
-        raise ab.AbcftError(f"The file {file.name!r} is no longer there.") from None
-    return _once((str(file), status.st_mtime_ns, status.st_size), partial(ab.load, file))
 
 
 def _saved(saved: Library, entry: Entry) -> ab.Dataset:

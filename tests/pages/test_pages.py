@@ -18,6 +18,8 @@ VIEWS = [
     ("clusters", {"view": "emphasis", "detail": "stability"}),
     ("clusters", {"detail": "makeup"}),
     ("user", {"view": "aspects"}),
+    *(("recommend", {"view": view}) for view in ("new", "groups", "stress")),
+    ("data", {"view": "current"}),
 ]
 every_view = pytest.mark.parametrize(("name", "query"), VIEWS, ids=str)
 MARKUP = "<b>Kim</b> ![x](y)"
@@ -43,7 +45,7 @@ def marked_up(tmp_path_factory):
 @every_view
 def test_on_the_demo_a_view_answers_and_says_it_is_synthetic(open_page, said, name, query):
     app = open_page(name, **query)
-    assert "Synthetic data" in said(app)
+    assert ("Synthetic data" in said(app)) == (name != "data" or bool(query))
     assert app.title[0].value.endswith("?")
     assert not any("notice" in element.proto.body[:30] for element in app.main.get("html"))
 
