@@ -1,6 +1,7 @@
 """From a file to a data set that is ready for questions, against pandas; and reopening it.
 
-Each contestant runs in a process of its own, so that its peak memory is its own.
+Each contestant runs in a process of its own, so that its peak memory is its own. They take
+turns, and the median counts.
 """
 
 import os
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import pandas as pd
 
 import abcft_core as ab
@@ -44,10 +46,14 @@ def run(files: dict[str, Path]) -> None:
 
 def _rows(files: dict[str, Path]) -> Iterator[list[str]]:
     for name, path in files.items():
-        ours, our_peak = _alone("import", path)
+        contestants = ["import"] if path.suffix == ".parquet" else ["import", "pandas"]
+        turns = 1 if name in ("tiny", "50m") else 3
+        runs = np.median(
+            [[_alone(each, path) for each in contestants] for _ in range(turns)], axis=0
+        )
+        ours, our_peak = runs[0]
         row = [name, duration(ours), size(our_peak), "", "", ""]
-        if path.suffix != ".parquet":
-            theirs, their_peak = _alone("pandas", path)
+        for theirs, their_peak in runs[1:]:
             row[3:] = duration(theirs), size(their_peak), f"{theirs / ours:.1f}x"
         with TemporaryDirectory(dir=FOLDER) as home:
             _alone("save", path, home)

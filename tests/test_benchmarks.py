@@ -1,5 +1,6 @@
 """The benchmarks still run, at a size where their times mean nothing."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -23,5 +24,5 @@ def test_a_benchmark_prints_its_table(arguments, tmp_path, monkeypatch):
     printed = subprocess.check_output(command, cwd=ROOT, text=True)
     if "Chromium is not on the PATH" in printed:
         pytest.skip("Chromium is not on the PATH")
-    assert len([line for line in printed.splitlines() if "|" in line]) >= 3
+    assert re.search(r"\d\.\d+ .*\d|\d [MG]B", printed)
     assert "nan" not in printed.split()

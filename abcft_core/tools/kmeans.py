@@ -42,21 +42,24 @@ def kmeans(points: np.ndarray, weights: np.ndarray, k: int | str = 5, seed: int 
     """
     check_count("seed", seed, minimum=0)
     if k == "auto":
-        tried = [kmeans(points, weights, each, seed) for each in range(1, _LARGEST_AUTO_K + 1)]
-        inertia = np.array([partition.inertia for partition in tried])
-        return tried[int(np.argmax(np.linspace(inertia[0], inertia[-1], len(tried)) - inertia))]
+        ks = range(1, _LARGEST_AUTO_K + 1)
+        # The curve's shape needs fewer restarts than the final clusters do.
+        curve = [_best_of(_MOST_RESTARTS // 8, points, weights, each, seed).inertia for each in ks]
+        k = ks[np.argmax(np.linspace(curve[0], curve[-1], len(ks)) - curve)]
     if isinstance(k, bool) or not isinstance(k, int | np.integer) or not 1 <= k <= MAX_K:
         raise AbcftError(f"k must be 'auto' or a whole number from 1 to {MAX_K}, not {k!r}.")
-    if k >= len(points):
-        return _partition(points, weights, np.arange(len(points)))
-    restarts = int(
-        np.clip(_DISTANCES_PER_STEP / (k * len(points)), _FEWEST_RESTARTS, _MOST_RESTARTS)
-    )
+    return _best_of(_MOST_RESTARTS, points, weights, int(k), seed)
+
+
+def _best_of(most: int, points: np.ndarray, weights: np.ndarray, k: int, seed: int) -> Partition:
+    if k == 1 or k >= len(points):
+        return _partition(points, weights, np.arange(len(points)) % k)
+    restarts = int(np.clip(_DISTANCES_PER_STEP / (k * len(points)), _FEWEST_RESTARTS, most))
     x, w = points.astype(np.float32), weights.astype(np.float32)
     rng = np.random.default_rng(seed)
     # The products are small: on a busy machine, BLAS threads would mostly wait for each other.
     with _LOCK, _thread_pools().limit(limits=1, user_api="blas"):
-        centres = _seed_centres(rng, x, w, int(k), restarts)
+        centres = _seed_centres(rng, x, w, k, restarts)
         _loosen(rng, centres[:, 1::2], x, w)
         labels = _lloyd(x, w, centres)
     return _partition(points, weights, labels)

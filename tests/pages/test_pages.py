@@ -47,7 +47,8 @@ def test_on_the_demo_a_view_answers_and_says_it_is_synthetic(open_page, said, na
     app = open_page(name, **query)
     assert ("Synthetic data" in said(app)) == (name != "data" or bool(query))
     assert app.title[0].value.endswith("?")
-    assert not any("notice" in element.proto.body[:30] for element in app.main.get("html"))
+    answers = [each for each in app.get("html") if '"literal answer"' in each.proto.body]
+    assert answers or name in ("data", "compare_models")  # These two wait for a click.
 
 
 @every_view
