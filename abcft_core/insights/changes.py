@@ -13,6 +13,7 @@ from abcft_core.errors import AbcftError, NotEnoughDataError
 from abcft_core.insights.columns import Day, Period, as_day, need_dates
 from abcft_core.insights.evidence import NOTICEABLE, compare_shares, is_finding
 from abcft_core.progress import Progress, silent
+from abcft_core.tools.blocks import Block, blocks
 from abcft_core.tools.measures import MIN_OPINIONS, controversy, popularity
 from abcft_core.words import counted, positive_share
 
@@ -47,22 +48,27 @@ def find_changes(
     halves the reviews. With `item`, only its aspects are tested.
     """
     rows = slice(None) if item is None else data.item_rows(item)
-    dates = need_dates(data, "see what changed")[rows]
-    before, after = _periods(dates, split, before, after)
-    starts = data.item_offsets[:-1] if item is None else np.zeros(1, int)
-    periods = before.holds(dates), after.holds(dates)
-    counts = np.empty((4, len(starts), len(data.aspects)), np.int64)
-    for aspect, column in enumerate(data.sentiments[rows].T):
-        progress(aspect / len(data.aspects), "Counting opinions in both periods")
-        sides = [period & side for period in periods for side in (column > 0, column < 0)]
-        counts[..., aspect] = [np.add.reduceat(side, starts, dtype=np.int32) for side in sides]
+    all_dates = need_dates(data, "see what changed")
+    before, after = _periods(all_dates[rows], split, before, after)
+    code, counted_blocks = 0 if item is None else data.items.code(item), []
+    for block in blocks(data) if item is None else [Block.of(data, code, code + 1)]:
+        progress(block.rows.start / len(data), "Counting opinions in both periods")
+        days, sentiments = all_dates[block.rows], data.sentiments[block.rows].T
+        periods, sides = (before.holds(days), after.holds(days)), (sentiments > 0, sentiments < 0)
+        counted_blocks.append(
+            [
+                np.add.reduceat(period & side, block.starts, axis=1, dtype=np.int32).T
+                for period in periods
+                for side in sides
+            ]
+        )
+    counts = np.concatenate(counted_blocks, axis=1, dtype=np.int64)
 
     items, aspects = np.nonzero(np.minimum(counts[:2].sum(0), counts[2:].sum(0)) >= MIN_OPINIONS)
     old, new = np.split(counts[:, items, aspects], 2)
     comparison = compare_shares(np.ones(len(items), bool), *new, *old)
-    codes = items if item is None else items + data.items.code(item)
     columns: dict[str, Any] = {
-        "item": data.items.decode(codes),
+        "item": data.items.decode(items + code),
         "aspect": data.decode_aspects(aspects),
     }
     for name, (positive, negative) in (("before", old), ("after", new)):
@@ -99,11 +105,13 @@ def _periods(
     if split is not None:
         day = np.datetime64(as_day(split))
     else:
-        days = dates[~np.isnat(dates)].astype("datetime64[D]", copy=False)
-        if not len(days) or days.min() == days.max():
+        first = np.fmin.reduce(dates)
+        if not first < np.fmax.reduce(dates):
             raise NotEnoughDataError("Seeing what changed needs reviews from at least two days.")
-        earlier = np.cumsum(np.bincount((days - days.min()).view(np.int64)))[:-1]
-        day = days.min() + 1 + np.abs(2 * earlier - len(days)).argmin()
+        # A missing date is the lowest integer, and is counted apart, at 0.
+        offsets = (dates - (first - 1)).view(np.int64)
+        so_far = np.cumsum(np.bincount(offsets.clip(0, out=offsets))[1:])
+        day = first + 1 + np.abs(2 * so_far[:-1] - so_far[-1]).argmin()
     return Period(end=day - 1), Period(start=day)
 
 

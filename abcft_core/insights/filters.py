@@ -13,6 +13,7 @@ from abcft_core.data.dataset import Dataset
 from abcft_core.data.vocabulary import Id, Vocabulary, as_id
 from abcft_core.errors import NotEnoughDataError, check_count
 from abcft_core.insights.columns import Day, Period, need_dates, need_segment
+from abcft_core.tools.blocks import Block, blocks
 from abcft_core.words import listed
 
 Ids = Id | Iterable[Id]
@@ -99,15 +100,25 @@ class Filters:
         return f"Filters: {'; '.join(self.lines(data))}." if self else "All reviews, unfiltered."
 
     def _drop_sparse(self, data: Dataset, keep: NDArray[np.bool_]) -> None:
-        rows = np.flatnonzero(keep)
-        users, items = data.user_codes[rows], data.item_codes[rows]
+        users, items = np.zeros(len(data.users), np.int32), np.zeros(len(data.items), np.int32)
+
+        def count(block: Block, reviews: NDArray[np.bool_], step: int) -> None:
+            np.add.at(users, data.user_codes[block.rows].compress(reviews), np.int32(step))
+            items[block.items] += step * np.add.reduceat(reviews, block.starts, dtype=np.int32)
+
+        for block in blocks(data):
+            count(block, keep[block.rows], 1)
         while True:
-            enough = (np.bincount(users) >= self.min_user_reviews)[users]
-            enough &= (np.bincount(items) >= self.min_item_reviews)[items]
-            if enough.all():
+            few_users = (users > 0) & (users < self.min_user_reviews)
+            few_items = (items > 0) & (items < self.min_item_reviews)
+            if not few_users.any() and not few_items.any():
                 return
-            keep[rows[~enough]] = False
-            rows, users, items = rows[enough], users[enough], items[enough]
+            for block in blocks(data):
+                dropped = few_users.take(data.user_codes[block.rows])
+                dropped |= np.repeat(few_items[block.items], block.sizes)
+                dropped &= keep[block.rows]
+                keep[block.rows] ^= dropped
+                count(block, dropped, -1)
 
 
 def id_list(ids: Ids) -> list[str]:

@@ -6,6 +6,8 @@ from numpy.typing import NDArray
 from abcft_core.data.dataset import Dataset
 from abcft_core.data.indexes import frozen
 from abcft_core.insights.memo import once_per_dataset
+from abcft_core.tools.blocks import Block, blocks
+from abcft_core.tools.measures import share
 
 
 @once_per_dataset
@@ -17,21 +19,34 @@ def reviewer_generosity(data: Dataset) -> NDArray[np.float32]:
     the 1 pulls a thin record towards 0. Nothing said about the item itself enters, so an unhappy
     review cannot be explained by its own unhappiness.
     """
-    starts, sizes = data.item_offsets[:-1], data.reviews_per_item
+    residuals = np.empty(len(data), np.float32)
+    # A user's sum of residuals and their number, as one complex number: one look-up finds both.
+    sums = np.zeros(len(data.users), np.complex128)
+    for block in blocks(data):
+        residuals[block.rows] = _residuals(data, block)
+        np.add.at(sums, data.user_codes[block.rows], _counted(residuals[block.rows]))
+    for block in blocks(data):
+        others = sums.take(data.user_codes[block.rows]) - _counted(residuals[block.rows])
+        generosity = np.where(others.imag > 0, others.real / (others.imag + 1), np.nan)
+        # Rounded, so that what is left of the review's own residual cannot break a tie.
+        residuals[block.rows] = generosity.round(5)
+    return frozen(residuals)
+
+
+def _residuals(data: Dataset, block: Block) -> NDArray[np.floating]:
+    """NaN for a review with no rating that another can be compared with."""
     levels = np.nan_to_num(data.levels).astype(np.float32)
-    residual, compared = np.zeros(len(data), np.float32), np.zeros(len(data), np.float32)
-    counts = data.counts.positive + data.counts.negative + data.counts.neutral
-    for codes, rated in zip(data.rating_codes.T, counts.T, strict=True):
-        ratings = levels[codes]
-        mean = np.add.reduceat(ratings, starts, dtype=np.float64) / np.maximum(rated, 1)
+    residual, compared = np.zeros((2, block.sizes.sum()), np.float32)
+    for codes in data.rating_codes[block.rows].T:
+        ratings, rated = levels.take(codes), np.add.reduceat(codes > 0, block.starts, dtype=int)
+        mean = np.add.reduceat(ratings, block.starts, dtype=np.float64) / np.maximum(rated, 1)
         # A rating's distance from the mean of the other n - 1 is n / (n - 1) times that from all n.
         stretch = np.where(rated > 1, rated / np.maximum(rated - 1, 1), 0).astype(np.float32)
-        weight = np.repeat(stretch, sizes) * (codes > 0)
-        residual += (ratings - np.repeat(mean.astype(np.float32), sizes)) * weight
+        weight = np.repeat(stretch, block.sizes) * (codes > 0)
+        residual += (ratings - np.repeat(mean.astype(np.float32), block.sizes)) * weight
         compared += weight > 0
-    residual /= np.maximum(compared, 1)
-    known = compared > 0
-    others = np.bincount(data.user_codes, known)[data.user_codes] - known
-    total = np.bincount(data.user_codes, residual)[data.user_codes] - residual
-    # Rounded, so that what subtracting the review's own residual leaves behind cannot break a tie.
-    return frozen(np.where(others > 0, total / (others + 1), np.nan).round(5).astype(np.float32))
+    return share(residual, compared)
+
+
+def _counted(residuals: NDArray[np.float32]) -> NDArray[np.complex128]:
+    return np.where(np.isnan(residuals), 0, residuals.astype(np.float64) + 1j)

@@ -5,6 +5,7 @@ import pandas as pd
 
 from abcft_core.data.dataset import Dataset
 from abcft_core.data.vocabulary import Id
+from abcft_core.tools.blocks import blocks
 from abcft_core.tools.frames import frame
 from abcft_core.tools.measures import popularity, share
 from abcft_core.tools.ranking import aspect_order
@@ -26,8 +27,12 @@ def aspect_emphasis(data: Dataset, user: Id) -> pd.DataFrame:
 
 def average_emphasis(data: Dataset) -> pd.Series:
     """The mean of all users' emphasis by aspect. Every user counts once, however prolific."""
-    weights = (1 / data.reviews_per_user)[data.user_codes]
-    totals = [np.einsum("i,i->", weights, column != 0) for column in data.sentiments.T]
+    # The narrowest counts make the smallest table to look users up in.
+    reviews = data.reviews_per_user.astype(np.min_scalar_type(data.reviews_per_user.max()))
+    totals = np.zeros(len(data.aspects))
+    for block in blocks(data):
+        weights = 1 / reviews.take(data.user_codes[block.rows])
+        totals += np.einsum("i,ij->j", weights, data.sentiments[block.rows] != 0)
     return pd.Series(totals, index=pd.Index(data.aspects, name="aspect")) / len(data.users)
 
 

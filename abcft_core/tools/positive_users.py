@@ -11,6 +11,7 @@ from abcft_core.data.dataset import Dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.errors import check_count
 from abcft_core.progress import Progress, silent
+from abcft_core.tools.blocks import Block, blocks
 from abcft_core.tools.measures import popularity, share
 from abcft_core.tools.ranking import top
 from abcft_core.tools.reviews import reviews_of
@@ -18,7 +19,6 @@ from abcft_core.tools.reviews import reviews_of
 # Hiding an aspect lowers a squared distance by at most 4, so a user 5 from an item's cut is
 # on the same side of it whichever aspect is hidden.
 _REACH = 5
-_BLOCK = 2**18
 
 
 def most_positive_users(
@@ -78,10 +78,7 @@ def leave_one_aspect_out(data: Dataset, n: int = 10) -> LeaveOneOut:
     the cut share the remaining places equally. The base rate is the same cells' popularity.
     """
     check_count("n", n)
-    # A few hundred thousand reviews at a time stay in the processor's cache.
-    firsts = np.unique(data.item_codes[::_BLOCK]).tolist()
-    blocks = map(slice, firsts, [*firsts[1:], len(data.items)])
-    sums = np.sum([_test_items(data, items, min(n, len(data))) for items in blocks], axis=0)
+    sums = np.sum([_test_items(data, block, min(n, len(data))) for block in blocks(data)], axis=0)
     by_aspect = pd.DataFrame(
         {
             "aspect": data.aspects,
@@ -121,10 +118,9 @@ def _squared_distance(data: Dataset, rows: slice, aspects: Iterable[int]) -> np.
     return total
 
 
-def _test_items(data: Dataset, items: slice, places: int) -> NDArray[np.float64]:
+def _test_items(data: Dataset, block: Block, places: int) -> NDArray[np.float64]:
     """Per hidden aspect, over some items' cells: the sum of accuracy, of base rate, and of 1."""
-    rows = slice(data.item_offsets[items.start], data.item_offsets[items.stop])
-    sizes = data.reviews_per_item[items]
+    items, rows, sizes = block.items, block.rows, block.sizes
     slots = _slots(_squared_distance(data, rows, range(len(data.aspects))), sizes, places)
     base_rates = popularity(data.counts.positive[items], data.counts.negative[items])
     sums = np.zeros((len(data.aspects), 3))
