@@ -1,5 +1,6 @@
 """The `abcft` command. Each module in `commands/` adds the subcommands of one family."""
 
+import io
 import sys
 
 import click
@@ -11,6 +12,9 @@ from abcft_core.errors import AbcftError
 
 def main(args: list[str] | None = None) -> None:
     """Run the command line. Bad input ends in one line and a non-zero exit."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected on Windows, it would refuse most scripts and double the CSV's line ends.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
         cli.main(args, prog_name="abcft", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -18,6 +22,8 @@ def main(args: list[str] | None = None) -> None:
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)
     except AbcftError as error:
+        _fail(str(error), 1)
+    except OSError as error:  # Such as a full disk behind `>`.
         _fail(str(error), 1)
     except click.Abort:
         sys.exit(130)

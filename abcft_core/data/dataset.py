@@ -202,3 +202,8 @@ def _text_bytes(text: pa.Array) -> list[memoryview]:
     _, offsets, content = text.buffers()
     ends = np.frombuffer(offsets, np.int64)[text.offset : text.offset + len(text) + 1]
     return [np.diff(ends).data, memoryview(content or b"")[ends[0] : ends[-1]]]
+
+
+def check_dataset(data: object) -> None:
+    if not isinstance(data, Dataset):
+        raise AbcftError(f"Give a data set, not a {type(data).__name__}: call ab.load on it first.")

@@ -74,7 +74,7 @@ class Library:
         for entry in sorted(entries, key=lambda entry: entry.id != key):
             if key in (entry.id, entry.name):
                 return entry
-        raise unknown_id("saved set", key, [entry.name for entry in entries])
+        raise unknown_id("saved set", key, [entry.name for entry in entries], where="")
 
     def open(self, wanted: str | Entry) -> Dataset:
         entry = self._sound(wanted)

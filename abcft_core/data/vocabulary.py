@@ -31,13 +31,15 @@ def text_column(text: pa.Array) -> pd.api.extensions.ExtensionArray:
     return pd.arrays.ArrowStringArray(text, dtype=_TEXT)  # type: ignore[call-arg]
 
 
-def unknown_id(kind: str, wanted: str, known: Sequence[str]) -> UnknownIdError:
+def unknown_id(
+    kind: str, wanted: str, known: Sequence[str], where: str = " in this data"
+) -> UnknownIdError:
     """The error for an id that is not among `known`, naming the nearest ones."""
     from rapidfuzz import fuzz, process
 
     nearest = process.extract(wanted, known, scorer=fuzz.ratio, processor=str.casefold, limit=3)
     hint = f" Nearest: {', '.join(repr(match[0]) for match in nearest)}." if nearest else ""
-    return UnknownIdError(f"There is no {kind} {wanted!r} in this data.{hint}")
+    return UnknownIdError(f"There is no {kind} {wanted!r}{where}.{hint}")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -89,12 +91,21 @@ class Vocabulary(Sequence[str]):
         """The code of an id, or -1."""
         wanted = as_id(id)
         code = bisect_left(self.ids, wanted, key=pa.LargeStringScalar.as_py)
-        return code if code < len(self) and self[code] == wanted else -1
+        if code < len(self) and self[code] == wanted:
+            return code
+        # A table's row or array turns whole-number ids into floats.
+        return self.find(int(id)) if isinstance(id, float | np.floating) and id.is_integer() else -1
 
     def find_all(self, ids: Iterable[object]) -> NDArray[np.int32]:
         """The code of each id, or -1."""
         given = ids if isinstance(ids, pd.Series | pd.Index | np.ndarray) else list(ids)
-        wanted = pc.utf8_trim_whitespace(_as_text(pd.Series(given).astype(_TEXT)))
+        column = pd.Series(given)
+        if column.dtype.kind == "f":
+            distinct, which = np.unique(
+                column.to_numpy(float, na_value=np.nan), return_inverse=True
+            )
+            return np.array([self.find(each) for each in distinct], np.int32)[which]
+        wanted = pc.utf8_trim_whitespace(_as_text(column.astype(_TEXT)))
         return pc.index_in(wanted, value_set=self.ids).fill_null(-1).to_numpy()
 
     def code(self, id: object) -> int:

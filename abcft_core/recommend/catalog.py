@@ -3,7 +3,7 @@
 import inspect
 from typing import Any
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.errors import AbcftError, check_choice, check_count
 from abcft_core.progress import Progress, silent
 from abcft_core.recommend.auto import Auto
@@ -34,6 +34,7 @@ def fit(
     **options: Any,
 ) -> Model:
     """Fit one of `MODELS`. The same reviews, seed and options give the same model."""
+    check_dataset(data)
     check_count("seed", seed, minimum=0)
     check_options(model, options)
     fitted = MODELS[model](data, seed, progress, **options)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.errors import AbcftError, NotEnoughDataError, check_count
 from abcft_core.progress import Progress, silent
 from abcft_core.recommend.catalog import check_options, fit
@@ -37,6 +37,7 @@ def evaluate(
     Test reviews are hidden whole, aspects included. A fold with more than `max_users` users is
     tested on a seeded sample of them; `tested` is the number of ratings predicted in all.
     """
+    check_dataset(data)
     candidates = _candidates(models)
     check_count("folds", folds, minimum=2)
     check_count("seed", seed, minimum=0)
@@ -111,7 +112,7 @@ def ndcg(lists: pd.DataFrame, relevant: pd.DataFrame) -> float:
 def _candidates(models: Candidates) -> dict[str, dict[str, Any]]:
     """Arguments for `fit` by label, checked before any long work starts."""
     if not isinstance(models, Mapping):
-        names = [models] if isinstance(models, str) else list(models)
+        names = [models] if isinstance(models, str) or not np.iterable(models) else list(models)
         models = {str(name): {} for name in names}
     if not models:
         raise AbcftError("Choose at least one model to evaluate.")

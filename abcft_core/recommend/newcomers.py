@@ -27,6 +27,10 @@ class NewUser:
     ratings: Mapping[Id, float] = field(default_factory=dict)
     emphasis: Mapping[str, float] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        if not all(hasattr(each, "items") for each in (self.ratings, self.emphasis)):
+            raise AbcftError("Give ratings as {item: rating} and emphasis as {aspect: 0 to 1}.")
+
     def history(self, data: Dataset) -> Histories:
         scale = rating_scale(data)
         by_code = {

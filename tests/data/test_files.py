@@ -208,12 +208,17 @@ def past_a_limit(kind):
 @pytest.mark.parametrize(
     "kind", ["unpacked bytes", "columns", "used range", "aspects", "reviews x aspects"]
 )
-def test_limits_refuse_before_the_memory_is_spent(kind, tmp_path):
+def test_limits_refuse_before_the_memory_is_spent(kind, tmp_path, monkeypatch):
     (file := tmp_path / "large").write_bytes(past_a_limit(kind))
     capped = (
         "import resource, sys; resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9,) * 2);"
         "from abcft_core.cli import main; main(sys.argv[1:])"
     )
+    # The cap also counts what is reserved but never used: 1 GB by Arrow's own allocator, and more
+    # for each thread. Without those it measures the import alone, on any number of cores.
+    monkeypatch.setenv("ARROW_DEFAULT_MEMORY_POOL", "system")
+    for threads in ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        monkeypatch.setenv(threads, "2")
     run = subprocess.run(
         [sys.executable, "-c", capped, "inspect", file], capture_output=True, text=True
     )

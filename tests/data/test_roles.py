@@ -292,3 +292,55 @@ def test_a_survey_of_one_place(read):
 def test_wrong_options_name_the_cure(read, options, message):
     with pytest.raises(ab.AbcftError, match=message):
         read(csv("user,item,date,overall,Food,Service"), **options)
+
+
+@pytest.mark.parametrize(
+    "ids", ["N° client,Produit", "userId/$oid,productId/$oid", "Panelist,Dish", "Reader,ISBN"]
+)
+def test_more_ways_to_name_the_ids(read, ids):
+    rows = [(*row[:2], "Eco" if row[1] < "C" else "Poe", *row[2:]) for row in ROWS]
+    beside = "Author" if "Reader" in ids else "Kind"
+    data = read(csv(f"{ids},{beside},Date,Overall,Food,Service", rows))
+    check(data)
+    assert [*data.report.roles["user"], *data.report.roles["item"]] == ids.split(",")
+
+
+@pytest.mark.parametrize("name", ["pid", "Passengers", "Tenure", "Job Level", "Season", "Table"])
+def test_more_counts_and_codes(read, name):
+    check(read(csv("user,item,date,overall,Food,Service", **{name: COUNTS})))
+
+
+def test_a_warehouse_dates_the_review_not_the_load(read):
+    rows = [(*row[:2], row[2].replace("-", ""), *row[3:]) for row in ROWS]
+    check(read(csv("user,item,DATE_KEY,overall,Food,Service", rows, _SYNCED="2025-01-01 00:00")))
+
+
+def test_reviews_keyed_by_id_inside_a_wrapper(read):
+    names = ["user", "item", "date", "overall", "Food", "Service"]
+    reviews = {f"-N{at}": dict(zip(names, row, strict=True)) for at, row in enumerate(ROWS)}
+    check(read(json.dumps({"reviews": reviews})))
+
+
+def test_periods_bins_and_a_header_of_two_levels():
+    frame = pd.DataFrame(ROWS, columns=["user", "item", "date", "overall", "Food", "Service"])
+    frame = frame.assign(date=pd.PeriodIndex(DAYS, freq="D"), band=pd.cut(COUNTS, [0, 2, 4]))
+    check(ab.load(frame))
+    levels = [("score", name) if name.istitle() else (name, "") for name in frame]
+    check(ab.load(frame.set_axis(pd.MultiIndex.from_tuples(levels), axis=1)))
+
+
+def test_a_count_among_related_ratings_is_doubted():
+    rng = np.random.default_rng(0)
+    ratings = (rng.integers(1, 6, (300, 1)) + rng.integers(-1, 2, (300, 3))).clip(1, 5)
+    frame = pd.DataFrame(ratings, columns=["Food", "Service", "Value"])
+    frame = frame.assign(user=range(300), item="Alba")
+    assert not ab.load(frame).report.warnings
+    (warning,) = ab.load(frame.assign(Pets=rng.integers(1, 6, 300))).report.warnings
+    assert "unrelated to the other ratings: 'Pets'." in warning
+
+
+def test_ratings_that_fill_0_to_4_are_asked_about():
+    frame = pd.DataFrame({"user": range(300), "item": "Alba", "Food": np.arange(300) % 5})
+    with pytest.raises(ab.AbcftError, match="0-4 or to 1-4"):
+        ab.load(frame)
+    assert ab.load(frame, scale=(0, 4)).to_frame()["Food"].sum() == 0

@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 import numpy as np
@@ -50,7 +51,10 @@ def slots(rated):
 def workbook(reviews):
     book = io.BytesIO()
     options = {"options": {"strings_to_formulas": False}}
-    wide(reviews).to_excel(book, index=False, engine="xlsxwriter", engine_kwargs=options)
+    with pd.ExcelWriter(book, engine="xlsxwriter", engine_kwargs=options) as writer:
+        # Hypothesis needs the same bytes each time, so no writer may stamp the hour.
+        writer.book.set_properties({"created": datetime(2024, 1, 1)})
+        wide(reviews).to_excel(writer, index=False)
     return book.getvalue()
 
 
@@ -62,7 +66,7 @@ def recbole(reviews):
 WRITERS = {
     "wide": lambda r: wide(r).to_csv(index=False),
     "German": lambda r: wide(r).to_csv(sep=";", decimal=",").encode("utf-16"),
-    "long": lambda r: gzip.compress(long(r).to_csv(index=False).encode()),
+    "long": lambda r: gzip.compress(long(r).to_csv(index=False).encode(), mtime=0),
     "Parquet": lambda r: long(r).to_parquet(),
     "Excel": workbook,
     "RecBole": recbole,

@@ -75,6 +75,9 @@ def assemble(table: Table, mapping: Mapping, name: str, progress: Progress = sil
         account.strays(Cells(date), dates.unreadable(date), "not a date")
         days = _dated(days, dates, account)
 
+    if mapping.aspects is None and not roles["aspect_name"] and not roles.has_triples:
+        reader.doubt_unrelated(rating_codes, levels)
+
     progress(0.9, "Accounting for every row")
     superseded = found.superseded
     if layout.review_of_row is not None:

@@ -33,12 +33,23 @@ def read_frame(frame: pd.DataFrame) -> Table:
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     collector = Collector()
-    titles = [str(name).strip() if has_header else f"column {name}" for name in frame.columns]
+    titles = [_title(name) if has_header else f"column {name}" for name in frame.columns]
     collector.add([(title, _from_pandas(frame.iloc[:, at])) for at, title in enumerate(titles)])
     return replace(collector.table(), has_header=has_header)
 
 
+def _title(name: object) -> str:
+    """The levels of a pivot table's header make a path, as nested fields do."""
+    levels = name if isinstance(name, tuple) else (name,)
+    return "/".join(filter(None, (str(level).strip() for level in levels)))
+
+
 def _from_pandas(column: pd.Series) -> pa.Array:
+    kind = column.cat.categories.dtype if column.dtype == "category" else column.dtype
+    if isinstance(kind, pd.PeriodDtype):  # Arrow would keep a count of periods since 1970.
+        column = column.astype(kind).dt.start_time
+    elif isinstance(kind, pd.IntervalDtype):
+        column = column.astype("category").cat.rename_categories(str)
     try:
         array = pa.array(column, from_pandas=True)
     except (pa.ArrowException, OverflowError):  # Mixed types, such as 5 beside "n/a".

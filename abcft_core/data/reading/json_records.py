@@ -48,6 +48,10 @@ def _json_lines(path: Path, progress: Progress) -> Iterator[tuple[int, list[str]
 def _json_document(path: Path) -> Iterator[tuple[int, list[str]]]:
     limits.DOCUMENT.check(path.stat().st_size / limits.MEGABYTE)
     records = _parse_json(path.read_text(encoding="utf-8-sig"), 1)
+    if isinstance(records, dict) and len(records) == 1:
+        (inner,) = records.values()
+        if isinstance(inner, dict) and all(isinstance(part, dict) for part in inner.values()):
+            records = inner
     if isinstance(records, dict):
         parts = list(records.values())
         if isinstance(records.get("columns"), list) and isinstance(records.get("data"), list):

@@ -26,23 +26,26 @@ def wordlist(text: str) -> dict[str, int]:
     return {word: rank for rank, word in enumerate(dict.fromkeys(fold(text).split()))}
 
 
-USER = wordlist("""user uid reviewer author rater customer guest member respondent participant
+USER = wordlist("""user uid reviewer reader author rater customer guest member respondent
+    participant panelist panellist assessor taster attendee rider learner listener viewer
     client consumer buyer shopper passenger traveller traveler visitor diner student patient
     employee person critic account profile nickname nick screen login email mail benutzer nutzer
     kunde kunden gast autor teilnehmer bewerter utilisateur auteur usuario cliente huesped utente
     autore ospite gebruiker klant anvandare bruger bruker kund uzytkownik klient kullanici musteri
     пользователь автор клиент гость 用户 用户名 顾客 客户 ユーザー 顧客 사용자 고객""")
 ITEM = wordlist("""item iid product asin sku hotel restaurant airline place business listing
-    offering property accommodation movie film book beer wine game album course venue store shop
-    branch outlet company employer firm hospital clinic doctor school university attraction tour
-    cafe resort hostel lounge airport car vehicle model app entity produkt artikel unterkunft
-    filiale betrieb produit article etablissement magasin producto articulo restaurante tienda
-    establecimiento alojamiento pelicula prodotto albergo ristorante struttura produto loja hotell
-    restaurang restauracja otel urun товар продукт отель гостиница ресторан 商品 产品
+    offering property accommodation movie film isbn book beer wine dish game album course venue
+    store shop branch outlet company employer firm hospital clinic doctor school university
+    attraction tour cafe resort hostel lounge airport car vehicle model app entity produkt
+    artikel unterkunft filiale betrieb produit article etablissement magasin producto articulo
+    restaurante tienda establecimiento alojamiento pelicula prodotto albergo ristorante struttura
+    produto loja hotell restaurang restauracja otel urun
+    товар продукт отель гостиница ресторан 商品 产品
     酒店 餐厅 店舗 ホテル 상품 호텔""")
 ITEM_OR_SEGMENT = wordlist("""location site brand destination teacher instructor professor provider
     vendor seller supplier agent subject facility standort""")
-ID = wordlist("id key code no nr num number nummer numero uuid guid hash ref identifiant 编号")
+ID = wordlist("""id key code no nr num number nummer numero uuid guid oid pid hash ref identifiant
+    编号""")
 LINK = wordlist("url link href uri")
 NAME = wordlist("name title label nom nombre nome naam namn nazwa titel название имя 名称 名")
 OVERALL = wordlist("""overall gesamt gesamtnote gesamtbewertung gesamturteil gesamteindruck global
@@ -63,7 +66,7 @@ DATE = wordlist("""date published posted created submitted reviewed timestamp da
 OTHER_DATE = wordlist("""visit visited stay stayed travel flown check checkin checkout arrival
     departure purchase order start updated modified""")
 NOT_REVIEW_DATE = wordlist("""birth dob born joined since signup registered scraped crawled exported
-    release released opened reply owner""")
+    release released opened reply owner synced loaded ingested extracted etl""")
 TEXT = wordlist("""text content comment comments body review feedback remarks kommentar commentaire
     avis comentario comentarios resena commento recensione opmerking отзыв 评论 summary notes""")
 SEGMENT = wordlist("""type segment group class category country nationality region city state gender
@@ -81,12 +84,14 @@ COUNT = wordlist("""count counts cnt votes vote likes upvotes downvotes nights d
     purchased bedrooms gender sex type class tier group segment category wave quarter
     semester region country city state department channel nationality
     recommended verified nps timestamp date nachte anzahl alter personen jahr nuits annee noches
-    edad personas ano notti eta""")
+    edad personas ano notti eta passengers comensales covers accommodates played std""")
 # Counts when they stand alone, but "Opening hours" and "Noise level" are aspects.
 _COUNT_ALONE = wordlist("""helpful useful funny cool length time level hours quantity people photos
-    position page floor progress status""")
+    position page floor progress status table tip tenure season episode credits""")
 _COUNT_FIRST = wordlist("n num number no nb nr count total is has avg average mean unnamed anzahl")
-_COUNT_PHRASES = r"how many|how old|(party|group|household) size|length of|stay length|recommend"
+_COUNT_PHRASES = (
+    r"how many|how old|(party|group|household) size|length of|stay length|job level|recommend"
+)
 _FILLERS = wordlist("""the your of de del do da du des la le di info details display full unique e
     review reviews parent anonymized anonymised hashed address""")
 _GLUED_TO = {"review", "published", "created", "overall"}
@@ -107,7 +112,7 @@ class Name:
         plain = re.sub(r"(?i):(float|token)(_seq)?$", "", header)
         spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|\(\s*\d+\s*(-|to)\s*\d+\s*\)", " ", plain)
         words: list[str] = []
-        for word in re.findall(r"[a-z]+|\d+|[^\W\d_a-z]+", fold(spaced)):
+        for word in re.findall(r"[a-z]+|\d+|[^\W\d_a-z]+", fold(spaced).replace("n°", "no ")):
             glued = _GLUED.fullmatch(word)
             known = glued and (glued[1] in USER or glued[1] in ITEM or glued[1] in _GLUED_TO)
             words += glued.groups() if glued and known else [word]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from abcft_core.data.reading import limits
@@ -21,7 +22,7 @@ from abcft_core.data.reading.scales import (
     off_scale,
     scale_change,
 )
-from abcft_core.data.reading.table import Index, compact, tally
+from abcft_core.data.reading.table import Index, compact, quoted, tally
 from abcft_core.data.scale import Scale
 from abcft_core.errors import AbcftError
 
@@ -79,6 +80,19 @@ class RatingReader:
         if not used.all():
             codes = compact(np.cumsum(used) - 1, int(used.sum()) - 1)[codes.T].T
         return codes, np.r_[np.nan, levels][used]
+
+    def doubt_unrelated(self, codes: np.ndarray, levels: np.ndarray) -> None:
+        """Ratings rise and fall together. A count or a class on the same scale does not."""
+        if not 3 <= codes.shape[1] <= 100:
+            return
+        sample = pd.DataFrame(levels[codes[:: 1 + len(codes) // 2000]], columns=self.layout.aspects)
+        links = sample.corr(min_periods=50).abs().mask(np.eye(codes.shape[1], dtype=bool))
+        closest = links.max()
+        if closest.median() > 0.4 and len(odd := closest.index[closest < closest.median() / 3]):
+            self.account.warn(
+                f"Taken for an aspect, though unrelated to the other ratings: {quoted(odd)}. "
+                "If that is a count or a class, leave it out with the aspects option."
+            )
 
     def overall(
         self, scale: Scale, codes: np.ndarray, levels: np.ndarray, times: Index

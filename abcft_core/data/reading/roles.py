@@ -133,7 +133,7 @@ class Roles:
     def _named_user(self) -> list[Column]:
         # "Employee" or "Client", rated 1 to 5, is an aspect.
         found = self._named(words.USER)
-        return [c for c in found if c.words.rank(words.USER) < 6 or is_id(c) or c in self._leading]
+        return [c for c in found if c.words.rank(words.USER) < 7 or is_id(c) or c in self._leading]
 
     def _named_item(self) -> list[Column]:
         found = self._named(words.ITEM)
@@ -146,7 +146,8 @@ class Roles:
             return sparse, name.has(words.OTHER_DATE), name.rank(words.DATE), name.plain
 
         def named(column: Column) -> bool:
-            return column.words.only(words.DATE, words.OTHER_DATE, {"at", "on", "unix", "utc"})
+            beside = {"at", "on", "unix", "utc", "key"}
+            return column.words.only(words.DATE, words.OTHER_DATE, beside)
 
         fitting = [c for c in self.free() if not c.words.has(words.NOT_REVIEW_DATE)]
         fitting = [c for c in fitting if c.profile.length < 45 and holds_dates(c, named(c))]

@@ -122,7 +122,7 @@ def guess_scale(columns: Sequence[Column], not_rated: Sequence[float], option: s
             f"The ratings in {where} run from {spread.values[0]:g} to {spread.values[-1]:g}, which "
             f"is no usual scale. Give the lowest and highest rating with the {option} option."
         )
-    if found[0] == 1 and found[1] > 7 and spread.between(0, 0):
+    if found[0] == 1 and found[1] not in (5, 7) and spread.between(0, 0):
         raise AmbiguousError(
             f"The ratings in {where} run from 0 to {found[1]:g}, so 0 could be the worst rating or "
             f'"not rated". Set the {option} option to 0-{found[1]:g} or to 1-{found[1]:g}.',
