@@ -29,8 +29,8 @@ class UserIndex:
         packed |= np.arange(len(packed), dtype=np.int32)
         packed.sort()
         offsets = np.zeros(n_users + 1, np.int32)
-        np.cumsum(np.bincount(user_codes, minlength=n_users), out=offsets[1:])
-        return cls(frozen(offsets), frozen(packed.astype(np.int32)))
+        np.add.at(offsets[1:], user_codes, np.int32(1))
+        return cls(frozen(np.cumsum(offsets, out=offsets)), frozen(packed.astype(np.int32)))
 
 
 @dataclass(frozen=True, eq=False)

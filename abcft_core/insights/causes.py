@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.errors import check_count
 from abcft_core.insights.candidates import Candidate, judge, overall_verdict
@@ -88,6 +88,7 @@ class Explanations:
 
 def explain_controversy(data: Dataset, item: Id, aspect: Id) -> Explanation:
     """Test every segment, time and reviewers' harshness, then each survivor against the others."""
+    check_dataset(data)
     pair = (data.items.code(item), data.aspect_code(aspect))
     return _explain(data, [pair], silent)[0]
 
@@ -96,6 +97,7 @@ def explain_controversies(
     data: Dataset, n: int = 10, item: Id | None = None, progress: Progress = silent
 ) -> Explanations:
     """Explain the n pairs with the best evidence of a split, under one false discovery rate."""
+    check_dataset(data)
     check_count("n", n)
     first = 0 if item is None else data.items.code(item)
     items = slice(None) if item is None else slice(first, first + 1)

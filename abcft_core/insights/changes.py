@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.vocabulary import Id, as_id
 from abcft_core.errors import AbcftError, NotEnoughDataError
 from abcft_core.insights.columns import Day, Period, as_day, need_dates
@@ -47,6 +47,7 @@ def find_changes(
     discovery rate. The periods are given, or the later one starts on `split`, which by default
     halves the reviews. With `item`, only its aspects are tested.
     """
+    check_dataset(data)
     rows = slice(None) if item is None else data.item_rows(item)
     all_dates = need_dates(data, "see what changed")
     before, after = _periods(all_dates[rows], split, before, after)

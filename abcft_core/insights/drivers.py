@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.stats import t
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.errors import MissingColumnError, NotEnoughDataError
 from abcft_core.insights.columns import unlock
 from abcft_core.insights.evidence import FALSE_DISCOVERY_RATE, q_values
@@ -58,6 +58,7 @@ def aspect_drivers(data: Dataset, progress: Progress = silent) -> Drivers:
     shift weight to the aspects rated most often. Intervals come from a jackknife over groups of
     reviewers, because one person's reviews are not independent.
     """
+    check_dataset(data)
     if data.overall is None:
         raise MissingColumnError(unlock("overall", "see which aspects go with it"))
     rated = ~np.isnan(data.overall)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.tools import headlines
 from abcft_core.tools.measures import MIN_OPINIONS, controversy_interval, wilson_interval
 from abcft_core.tools.positive_users import leave_one_aspect_out
@@ -24,6 +24,7 @@ class Finding:
 
 def findings(data: Dataset) -> list[Finding]:
     """Up to four findings; those that too few opinions support are left out."""
+    check_dataset(data)
     found = (find(data) for find in (_sharpest_split, _weakest_aspect, _best_liked, _fans))
     return [finding for finding in found if finding]
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.errors import check_choice, check_count
 from abcft_core.insights.columns import Period, need_dates, need_segment, unlock
@@ -54,6 +54,7 @@ def source_reviews(
     Without an aspect, a review's side is the sign of the sum of its sentiments and its rating the
     mean of its ratings. `rows` limits the choice to some reviews, such as a group's.
     """
+    check_dataset(data)
     check_count("n", n)
     if sentiment is not None:
         check_choice("sentiment", sentiment, SIDES)

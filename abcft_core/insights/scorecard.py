@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from abcft_core.data.dataset import Dataset, Segment
+from abcft_core.data.dataset import Dataset, Segment, check_dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.errors import AbcftError, NotEnoughDataError
 from abcft_core.insights.columns import need_segment
@@ -59,6 +59,7 @@ def scorecard(
     of a `segment` (by default the item's commonest). Then only the item's reviews with that value
     count, so that business travellers are compared with business travellers.
     """
+    check_dataset(data)
     code, rivals = data.items.code(item), id_list(rivals)
     own, limited = _item_counts(data, [code])[0], {}
     if rivals and segment is not None:
@@ -92,6 +93,7 @@ def scorecard(
 
 def side_by_side(data: Dataset, items: Ids) -> SideBySide:
     """Several items on every aspect, each against the pooled opinions on the others."""
+    check_dataset(data)
     ids = id_list(items)
     if not 2 <= len(ids) <= MOST_SIDE_BY_SIDE:
         raise AbcftError(f"Choose from 2 to {MOST_SIDE_BY_SIDE} different items to compare.")

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.errors import check_choice
 from abcft_core.insights.columns import unlock
@@ -73,6 +73,7 @@ def check_clusters(
     again with replacement and clustered afresh. k-means also cuts structureless data in a stable
     way, so the clusters must separate better than in every copy with each aspect shuffled apart.
     """
+    check_dataset(data)
     check_choice("kind", kind, ("sentiment", "emphasis"))
     cluster = sentiment_clusters if kind == "sentiment" else emphasis_clusters
     clusters, rows = cluster(data, item, k, seed), data.item_rows(item)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.errors import NotEnoughDataError, check_choice
 from abcft_core.insights.candidates import Candidate
@@ -43,6 +43,7 @@ def trend(data: Dataset, aspect: Id, item: Id | None = None, every: str = "auto"
     "auto" takes the shortest period that leaves about 10 opinions in each. Whether anything moved
     is the test of time that `explain_controversy` makes, which does not depend on the period.
     """
+    check_dataset(data)
     check_choice("every", every, ("auto", *STEPS))
     rows, code = slice(None) if item is None else data.item_rows(item), data.aspect_code(aspect)
     dates, sentiments = need_dates(data, "see what changed")[rows], data.sentiments[rows, code]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.tools.kmeans import kmeans
 from abcft_core.words import listed
@@ -34,12 +34,14 @@ class Clusters:
 
 def sentiment_clusters(data: Dataset, item: Id, k: int | str = 5, seed: int = 0) -> Clusters:
     """ClSent: k-means on the sentiments s(u, i, a) of an item's reviewers."""
+    check_dataset(data)
     rows = data.item_rows(item)
     return _cluster(data, rows, data.sentiments[rows], k, seed, describe_sentiment)
 
 
 def emphasis_clusters(data: Dataset, item: Id, k: int | str = 5, seed: int = 0) -> Clusters:
     """ClEmp (Eq. 11): k-means on |s(u, i, a)|, so praise and complaint count alike."""
+    check_dataset(data)
     rows = data.item_rows(item)
     return _cluster(data, rows, np.abs(data.sentiments[rows]), k, seed, describe_emphasis)
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.vocabulary import Id, as_id
 from abcft_core.errors import NotEnoughDataError
 from abcft_core.tools.measures import agreement, minkowski
@@ -14,6 +14,7 @@ from abcft_core.tools.measures import agreement, minkowski
 
 def item_disagreement(data: Dataset, u: Id, v: Id, item: Id, p: float = 2) -> float:
     """IBUD (Eq. 6, 7): the Minkowski distance between two reviews of an item, over all aspects."""
+    check_dataset(data)
     first, second = (data.sentiments[review_row(data, user, item)] for user in (u, v))
     return float(minkowski(first - second, p))
 
@@ -25,14 +26,15 @@ def item_agreement(data: Dataset, u: Id, v: Id, item: Id, p: float = 2) -> float
 
 def aspect_disagreement(data: Dataset, u: Id, v: Id, aspect: Id, p: float = 2) -> float:
     """ABUD (Eq. 9): the Minkowski distance on an aspect over all items, unreviewed ones as 0."""
+    check_dataset(data)
     pair = _Pair.of(data, u, v)
     return float(minkowski(pair.differences[:, data.aspect_code(aspect)], p))
 
 
 def aspect_agreement(data: Dataset, u: Id, v: Id, aspect: Id, p: float = 2) -> float:
     """ABUA = 1 - ABUD / (2 m^(1/p)), with m items that either user reviewed."""
-    either = len(_Pair.of(data, u, v).items)
-    return float(agreement(aspect_disagreement(data, u, v, aspect, p), either, p))
+    distance = aspect_disagreement(data, u, v, aspect, p)
+    return float(agreement(distance, len(_Pair.of(data, u, v).items), p))
 
 
 def user_weight(data: Dataset, u: Id, v: Id, p: float = 2) -> float:
@@ -51,6 +53,7 @@ class Comparison:
 
 def compare_users(data: Dataset, u: Id, v: Id, p: float = 2) -> Comparison:
     """Two users side by side, most agreeing item and aspect first."""
+    check_dataset(data)
     pair = _Pair.of(data, u, v)
     products = (pair.first * pair.second)[pair.common]
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.tools.blocks import blocks
 from abcft_core.tools.frames import frame
@@ -13,6 +13,7 @@ from abcft_core.tools.ranking import aspect_order
 
 def aspect_emphasis(data: Dataset, user: Id) -> pd.DataFrame:
     """A user's aspects by emphasis (Eq. 5): the share of their reviews with an opinion on it."""
+    check_dataset(data)
     rows = data.user_rows(user)
     opinions = np.count_nonzero(data.sentiments[rows], axis=0)
     order = aspect_order(data.aspects, opinions)
@@ -27,6 +28,7 @@ def aspect_emphasis(data: Dataset, user: Id) -> pd.DataFrame:
 
 def average_emphasis(data: Dataset) -> pd.Series:
     """The mean of all users' emphasis by aspect. Every user counts once, however prolific."""
+    check_dataset(data)
     # The narrowest counts make the smallest table to look users up in.
     reviews = data.reviews_per_user.astype(np.min_scalar_type(data.reviews_per_user.max()))
     totals = np.zeros(len(data.aspects))
@@ -38,6 +40,7 @@ def average_emphasis(data: Dataset) -> pd.Series:
 
 def top_aspects(data: Dataset, user: Id, item: Id) -> pd.DataFrame:
     """An item's aspects by score = its popularity x this user's emphasis; unjudged ones last."""
+    check_dataset(data)
     code = data.items.code(item)
     positive, negative = data.counts.positive[code], data.counts.negative[code]
     table = aspect_emphasis(data, user).set_index("aspect").loc[list(data.aspects)].reset_index()

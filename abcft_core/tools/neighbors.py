@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.indexes import spans
 from abcft_core.data.vocabulary import Id
 from abcft_core.errors import check_count
@@ -22,6 +22,7 @@ def nearest_neighbors(
     Ties go to more `agreed` opinions, then to more common items. `attrs["candidates"]` tells
     how many users were compared.
     """
+    check_dataset(data)
     check_count("min_common", min_common)
     column = data.sentiments[:, data.aspect_code(aspect)]
     own_rows = data.user_rows(user)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.errors import check_count
 from abcft_core.progress import Progress, silent
@@ -28,6 +28,7 @@ def most_positive_users(
 
     distance = sqrt(sum over the chosen aspects of (1 - s)^2); ties go to the higher mean rating.
     """
+    check_dataset(data)
     rows, codes = data.item_rows(item), data.aspect_codes(aspects)
     squared = _squared_distance(data, rows, codes)
     rating_or_zero = np.nan_to_num(data.levels)
@@ -77,6 +78,7 @@ def leave_one_aspect_out(data: Dataset, n: int = 10) -> LeaveOneOut:
     A cell's accuracy is the positive share of their opinions on the hidden aspect. Users tied at
     the cut share the remaining places equally. The base rate is the same cells' popularity.
     """
+    check_dataset(data)
     check_count("n", n)
     sums = np.sum([_test_items(data, block, min(n, len(data))) for block in blocks(data)], axis=0)
     by_aspect = pd.DataFrame(

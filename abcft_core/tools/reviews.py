@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from abcft_core.data.dataset import Dataset
+from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.vocabulary import Id, text_column
 from abcft_core.tools.distances import review_row
 
@@ -41,6 +41,7 @@ def rating_columns(data: Dataset) -> list[str]:
 
 def user_reviews(data: Dataset, user: Id) -> pd.DataFrame:
     """A user's reviews, newest first."""
+    check_dataset(data)
     table = review_table(data, data.user_rows(user))
     if data.dates is None:
         return table

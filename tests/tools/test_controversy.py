@@ -87,3 +87,8 @@ def test_planted_divisive_hotels_are_found(demo, truth):
 def test_mistakes_name_the_cure(demo, arguments, message):
     with pytest.raises(ab.AbcftError, match=message):
         ab.controversial_items(demo, *arguments)
+
+
+def test_a_table_in_place_of_a_data_set_names_the_cure(truth):
+    with pytest.raises(ab.AbcftError, match="load"):
+        ab.aspect_scores(truth.reviews)
