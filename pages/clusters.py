@@ -1,10 +1,12 @@
 """The groups among an item's reviewers."""
 
+import numpy as np
 import streamlit as st
 
 import abcft_core as ab
 from abcft_core.charts.clusters import MOST_POINTS, cluster_scatter
 from abcft_core.charts.insights import makeup_chart, stability_chart
+from abcft_core.insights.factors import segment_factor
 from abcft_core.tools import headlines
 from abcft_core.tools.clusters import member_rows
 from abcft_core.tools.reviews import review_table
@@ -22,19 +24,22 @@ k = right.selectbox("Clusters (k)", ["auto", *range(2, 11)])
 cluster = ab.sentiment_clusters if kind == "sentiment" else ab.emphasis_clusters
 clusters = remember_large(cluster, data, item, k)
 text.answer(headlines.clusters(data, item, clusters))
+# A cluster's number means nothing in another clustering.
+members_key = f"members_{hash((data.digest, item, kind, k))}"
 
 
-def open_cluster(number: int, **query: object) -> None:
-    st.session_state["cluster"] = number
-    evidence.ask(item=item, rows=member_rows(data, item, clusters, number), **query)
+def name(number: int) -> str:
+    return f"Cluster {number}: {clusters.profiles['label'][number]}"
+
+
+def open_cluster(number: int) -> None:
+    st.session_state[members_key] = number
+    evidence.ask(name(number), item=item, rows=member_rows(data, item, clusters, number))
 
 
 def members() -> None:
     table(data, clusters.profiles, "cluster_profiles", on_click=open_cluster)
-    labels = clusters.profiles["label"]
-    number = st.selectbox(
-        "Members of", labels.index, format_func=lambda n: f"Cluster {n}: {labels[n]}", key="cluster"
-    )
+    number = st.selectbox("Members of", clusters.profiles.index, format_func=name, key=members_key)
     reviews = review_table(data, member_rows(data, item, clusters, number))
     table(data, reviews, "cluster_members", hide=["item"], ratings=True)
 
@@ -46,28 +51,28 @@ def stability() -> None:
 
 def makeup() -> None:
     text.plain(check.makeup_headline)
-    rows = check.makeup
-    if rows.empty:
+    parts = check.makeup
+    if parts.empty:
         return
+    segment = st.selectbox("Segment", parts.sort_values("q_value")["segment"].unique())
+    shown = parts[parts["segment"] == segment]
 
     def open_part(row: int) -> None:
-        segments = {rows["segment"][row]: rows["value"][row]}
-        open_cluster(
-            rows["cluster"][row],
-            segments=segments
-            if rows["value"][row] in data.segment(rows["segment"][row]).values
-            else None,
-        )
+        # By the chart's own cells, one of which pools the rarer values.
+        number, value, span = parts["cluster"][row], parts["value"][row], data.item_rows(item)
+        factor = segment_factor(data.segment(segment), np.arange(span.start, span.stop))
+        rows = member_rows(data, item, clusters, number)
+        rows = rows[factor.cells[rows - span.start] == factor.labels.index(value)]
+        evidence.ask(f"Cluster {number}, {segment}: {value}", item=item, rows=rows)
 
-    segment = st.selectbox("Segment", rows.sort_values("q_value")["segment"].unique())
     chart(makeup_chart(check, segment), "makeup", open_part)
     table(
         data,
-        rows,
+        shown,
         "cluster_makeup",
-        hide=["q_value"],
+        hide=["segment", "q_value"],
         percent=["share_elsewhere"],
-        on_click=open_part,
+        on_click=lambda row: open_part(shown.index[row]),
     )
 
 

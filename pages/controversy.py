@@ -62,7 +62,8 @@ def why(data: ab.Dataset, item: str, aspect: str) -> None:
         cause = cause if cause in causes else causes[0]
 
         def open_group(row: int) -> None:
-            evidence.ask(item=item, aspect=aspect, rows=found.group_rows(row))
+            group = f"{found.groups['cause'][row]}: {found.groups['group'][row]}"
+            evidence.ask(group, item=item, aspect=aspect, rows=found.group_rows(row))
 
         left, right = st.columns(2)
         with left:
@@ -73,9 +74,7 @@ def why(data: ab.Dataset, item: str, aspect: str) -> None:
             )
         with right:
             chart(groups_chart(found, cause), "groups", open_group)
-        st.caption(
-            "Click a candidate on the left to see its groups, and a group to read its reviews."
-        )
+        st.caption("Click a candidate to see its groups, and a group to read its reviews.")
     if len(found.causes):
         shares = ["explained", "explained_high"]
         table(data, found.causes, "causes", hide=["kind", "p_value", "q_value"], percent=shares)

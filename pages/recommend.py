@@ -12,7 +12,7 @@ from abcft_core.recommend.catalog import default_options
 from abcft_core.recommend.histories import rating_scale
 from abcft_core.recommend.newcomers import User
 from abcft_core.tools.summary import aspect_totals, most_reviewed
-from pages.shared import navigation, page, pickers, recommend_groups, text
+from pages.shared import evidence, navigation, page, pickers, recommend_groups, text
 from pages.shared.cache import remember
 from pages.shared.charts import chart
 from pages.shared.recommend_models import NAMES, options, remember_model, say_if_stand_in
@@ -83,25 +83,32 @@ def recommendations(data: ab.Dataset, user: User) -> None:
         return
     text.caption(f"{model.summary} Ranked by {model.ranks_by or 'the predicted rating'}.")
     items = picks["item"].tolist()
+    key = f"explained_{hash(tuple(items))}"  # A new list opens on its own best pick.
 
     def explain(row: int) -> None:
-        st.session_state["explained"] = items[row]
+        st.session_state[key] = items[row]
 
     # The opening sentence already tells of a fallback that every row shares.
     hide = ["score", *["fallback"] * (picks["fallback"].nunique() == 1)]
     hide += ["caution"] * (set(picks["caution"]) == {""})
     table(data, picks, "recommendations", hide=hide, on_click=explain)
-    item = st.selectbox("Explain", items, format_func=data.items.label, key="explained")
+    item = st.selectbox("Explain", items, format_func=data.items.label, key=key)
     reasons(model, user, item, picks.iloc[items.index(item)])
 
 
 def reasons(model: Model, user: User, item: str, pick: pd.Series) -> None:
     text.heading("What reviewers said")
     text.plain(pick["evidence"] + f" Caution: {pick['caution']}" * bool(pick["caution"]))
-    chart(evidence_bars(aspect_evidence(model, user, item)), "evidence")
+    counts = aspect_evidence(model, user, item)
+    chart(
+        evidence_bars(counts),
+        "evidence",
+        lambda row: evidence.ask(item=item, aspect=counts["aspect"].iloc[row]),
+    )
     st.caption(
         "The aspect stressed most is on top. The bars are counts that support or warn; they are "
-        "not how the model reached its numbers. Faint ones rest on few opinions."
+        "not how the model reached its numbers. Faint ones rest on few opinions. Click one to "
+        "read its reviews."
     )
     text.heading(f"Why the model predicts {pick['predicted_rating']:.2f}")
     if pick["fallback"]:

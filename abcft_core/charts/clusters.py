@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from abcft_core.charts import theme
+from abcft_core.charts import intervals, theme
 from abcft_core.tools.clusters import Clusters
 from abcft_core.words import counted
 
@@ -23,7 +23,7 @@ def cluster_scatter(clusters: Clusters) -> go.Figure:
             {
                 "type": "scatter",
                 "mode": "markers",
-                "name": f"Cluster {number}",
+                "name": intervals.wrapped(f"{number}: {clusters.profiles['label'][number]}", 1, 44),
                 "x": x[own],
                 "y": y[own],
                 "marker": {

@@ -10,6 +10,9 @@ from abcft_core.charts import theme
 from abcft_core.data.dataset import Dataset
 from abcft_core.tools.measures import MIN_OPINIONS, popularity, share
 
+# Room for two lines of legend, so that the two bar charts keep their rows level side by side.
+_MARGIN = {"l": 8, "r": 16, "t": 52, "b": 8}
+
 
 def controversy_bars(scores: pd.DataFrame, labels: Sequence[str], longest: int = 24) -> go.Figure:
     """A bar per row of `aspect_scores`, with its 95% interval; faint on few opinions."""
@@ -27,7 +30,7 @@ def controversy_bars(scores: pd.DataFrame, labels: Sequence[str], longest: int =
     bars["marker"]["opacity"] = np.where(positive + negative < MIN_OPINIONS, theme.FAINT, 1)
     bars["error_x"] = {"array": high - value, "arrayminus": value - low, "color": theme.ACCENT}
     axis = {"title": {"text": "Controversy (1 = an even split)"}, "range": [0, 1.02]}
-    return theme.row_chart([bars], labels, longest, xaxis=axis)
+    return theme.row_chart([bars], labels, longest, xaxis=axis, margin=_MARGIN)
 
 
 def split_bars(counts: pd.DataFrame, labels: Sequence[str]) -> go.Figure:
@@ -49,7 +52,9 @@ def split_bars(counts: pd.DataFrame, labels: Sequence[str]) -> go.Figure:
         ]
         traces.append(theme.bars(share(sizes[kind], total), hover, colour, name.capitalize()))
     axis = {"title": {"text": "Share of reviews"}, "tickformat": ".0%", "range": [0, 1]}
-    return theme.row_chart(traces, labels, xaxis=axis, barmode="stack", showlegend=True)
+    return theme.row_chart(
+        traces, labels, xaxis=axis, barmode="stack", showlegend=True, margin=_MARGIN
+    )
 
 
 def score_heatmap(data: Dataset, grid: pd.DataFrame, measure: str = "popularity") -> go.Figure:
@@ -69,15 +74,15 @@ def score_heatmap(data: Dataset, grid: pd.DataFrame, measure: str = "popularity"
         else [[0, theme.PALE], [1, "#A184D8"]]
     )
     cells = {"type": "heatmap", "xgap": 2, "ygap": 2, "hoverinfo": "skip", "zmin": 0, "zmax": 1}
+    # Each cell states its figure, and a colour bar would take the room for that on a phone.
+    cells |= {"showscale": False}
     solid = cells | {
         "z": np.where(thin, np.nan, value).reshape(len(items), -1),
         "colorscale": colours,
-        "colorbar": {"thickness": 10, "tickformat": form, "outlinewidth": 0, "len": 0.8},
     }
     grey = cells | {
         "z": np.where(thin, 0, np.nan).reshape(len(items), -1),
         "colorscale": [[0, theme.NOT_RATED], [1, theme.NOT_RATED]],
-        "showscale": False,
     }
     # A heatmap cannot be clicked, so invisible marks on top take the clicks and hold the figures.
     marks = {
@@ -86,7 +91,7 @@ def score_heatmap(data: Dataset, grid: pd.DataFrame, measure: str = "popularity"
         "x": x,
         "y": y,
         "text": text,
-        "textfont": {"color": np.where(thin, theme.INK, "#1B2430")},
+        "textfont": {"color": np.where(thin, theme.INK, "#1B2430"), "size": 11},
         "marker": {"symbol": "square", "size": 28, "opacity": 0, "color": theme.PALE},
         "customdata": [[row] for row in range(len(grid))],
         "hoverinfo": "text",
@@ -97,8 +102,8 @@ def score_heatmap(data: Dataset, grid: pd.DataFrame, measure: str = "popularity"
     }
     return theme.figure(
         [solid, grey, marks],
-        height=70 + 29 * len(items),
-        xaxis=theme.label_axis(aspects, 16, side="top", range=[-0.5, len(aspects) - 0.5]),
+        height=90 + 29 * len(items),
+        xaxis=theme.label_axis(aspects, 21, side="top", range=[-0.5, len(aspects) - 0.5]),
         yaxis=theme.label_axis(items, 22, range=[len(items) - 0.5, -0.5]),
         hovermode="closest",
         hoverdistance=60,

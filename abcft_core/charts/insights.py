@@ -17,7 +17,7 @@ from abcft_core.insights.trends import Trend
 from abcft_core.tools.measures import MIN_OPINIONS
 
 _VERDICTS = {
-    "explains": "explains it",
+    "explains": "a real link",
     "entangled": "cannot be told apart",
     "stand-in": "a stand-in",
     "slight": "slight",
@@ -106,19 +106,28 @@ def trend_chart(trend: Trend, measure: str = "popularity") -> go.Figure:
         "line": {"width": 8 * (len(rows) == 1), "color": colour},
         "hoverinfo": "skip",
     }
+    # A line through periods of one or two opinions would zigzag over the whole chart.
     line = {
         "type": "scatter",
-        "mode": "lines+markers",
+        "mode": "lines",
+        "x": middles,
+        "y": rows[measure].mask(thin).tolist(),
+        "connectgaps": True,
+        "line": {"color": colour, "width": 2},
+        "hoverinfo": "skip",
+    }
+    dots = {
+        "type": "scatter",
+        "mode": "markers",
         "x": middles,
         "y": rows[measure].tolist(),
-        "line": {"color": colour, "width": 2},
-        "marker": {"size": 8, "opacity": np.where(thin, theme.FAINT, 1).tolist()},
+        "marker": {"color": colour, "size": 7, "opacity": np.where(thin, theme.FAINT, 1).tolist()},
         "cliponaxis": False,
         **draw.clickable(rows, tips),
     }
     scale = draw.share_axis("Positive share of opinions")
     return theme.figure(
-        [band, line],
+        [band, line, dots],
         320,
         xaxis={"type": "date", "title": {"text": f"Review date, by {trend.every}"}},
         yaxis=scale if popular else draw.share_axis("Controversy (0 to 1)", tickformat=".2f"),

@@ -10,7 +10,7 @@ import pandas as pd
 from abcft_core.charts import theme
 
 MOST_ROWS = 30
-LABEL_LENGTH, _LONGEST_LINE = 18, 22
+LABEL_LENGTH, _OVERHANG = 18, 4
 """Longer labels wrap, which leaves a phone room for the marks."""
 
 
@@ -58,10 +58,10 @@ def dots(
     } | trace
 
 
-def wrapped(text: str, lines: int = 2) -> str:
-    parts = wrap(text, LABEL_LENGTH, break_long_words=False)
+def wrapped(text: str, lines: int = 2, length: int = LABEL_LENGTH) -> str:
+    parts, longest = wrap(text, length, break_long_words=False), length + _OVERHANG
     parts[lines - 1 :] = [" ".join(parts[lines - 1 :])] * (len(parts) >= lines)
-    parts = [p if len(p) <= _LONGEST_LINE else p[: _LONGEST_LINE - 1] + "…" for p in parts]
+    parts = [p if len(p) <= longest else p[: longest - 1] + "…" for p in parts]
     return "<br>".join(map(theme.literal, parts))
 
 

@@ -29,7 +29,8 @@ def reason_bars(reasons: pd.DataFrame, title: str) -> go.Figure:
     room = 0.25 * max(high - low, 0.1)
     axis = {"title": {"text": title}, "range": [low - room, high + room], "zeroline": True}
     names = [name.partition(" (fallback")[0] for name in reasons["reason"]]
-    return theme.row_chart([bars], names, 56, xaxis=axis)
+    rows = intervals.row_axis([intervals.wrapped(name, 2, 28) for name in names])
+    return theme.figure([bars], 110 + 38 * len(names), xaxis=axis, yaxis=rows, bargap=0.4)
 
 
 def evidence_bars(evidence: pd.DataFrame) -> go.Figure:
@@ -84,7 +85,7 @@ def profile_heatmap(profiles: pd.DataFrame, labels: Sequence[str], title: str) -
         "z": means.to_numpy().tolist(),
         "zmin": 0,
         "zmax": 1,
-        "colorscale": [[0, "#F4F1FA"], [1, theme.ACCENT]],
+        "colorscale": [[0, "#F4F1FA"], [1, "#A184D8"]],
         "texttemplate": "%{z:.0%}",
         "textfont": {"color": "#1B1B1F"},
         "hoverinfo": "skip",
@@ -92,5 +93,6 @@ def profile_heatmap(profiles: pd.DataFrame, labels: Sequence[str], title: str) -
         "xgap": 2,
         "ygap": 2,
     }
-    across = theme.label_axis(list(means.columns), 18, title={"text": title})
-    return theme.row_chart([cells], labels, 70, xaxis=across)
+    across = theme.label_axis(list(means.columns), 21, title={"text": title})
+    rows = intervals.row_axis([intervals.wrapped(label, 3, 20) for label in labels])
+    return theme.figure([cells], 190 + 48 * len(labels), xaxis=across, yaxis=rows | {"ticks": ""})

@@ -42,7 +42,10 @@ def label_axis(labels: Sequence[str], longest: int = 28, **axis: Any) -> dict[st
     Marks are placed by position, so ids such as 007 and 7, or two shortened names, stay apart.
     """
     short = [label if len(label) <= longest else label[: longest - 1] + "…" for label in labels]
-    ticks = {"tickmode": "array", "tickvals": list(range(len(labels))), "ticktext": literals(short)}
+    ticks: dict[str, Any] = {"tickvals": list(range(len(labels))), "ticktext": literals(short)}
+    ticks |= {"tickmode": "array", "ticks": ""}
+    # Slanted labels seem to belong to the next column, and those at the edge get dropped.
+    ticks |= {"autotickangles": [0, -90], "ticklabeloverflow": "allow"}
     return ticks | {"showgrid": False, "zeroline": False} | axis
 
 

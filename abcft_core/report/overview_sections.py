@@ -91,8 +91,8 @@ def _aspects(data: Dataset) -> Section:
                 [Table("Aspects", totals)],
             ),
             Block(
-                "The positive share of opinions on the most reviewed items. Grey cells rest on "
-                "fewer than 10 opinions.",
+                "The positive share of opinions on the most reviewed items: orange is below the "
+                "usual, blue above. Grey cells rest on fewer than 10 opinions.",
                 [score_heatmap(data, grid)],
                 [Table("Scores", scores)],
             ),

@@ -49,7 +49,7 @@ def controversial_aspect(data: Dataset, scores: pd.DataFrame) -> str:
         sentence = f"At {item}, {best['aspect']} is the most disputed aspect: {_camps(best)}."
     close = [row["aspect"] for row in disputed[1:] if row["controversy"] >= best["controversy_low"]]
     if close:
-        sentence += f" {listed(close)} {'is' if len(close) == 1 else 'are'} within its margin."
+        sentence += f" {listed(close)} may be just as divisive."
     if best["aspect"] != scores["aspect"].iloc[0]:
         sentence += " Aspects that rank higher rest on too few opinions."
     return sentence
@@ -102,7 +102,7 @@ def why_untestable(data: Dataset, result: LeaveOneOut) -> str:
 
 def hypothesis(data: Dataset, result: LeaveOneOut) -> str:
     return why_untestable(data, result) or (
-        f"An item's top {result.n} fans on the other aspects like a hidden one "
+        f"With one aspect hidden, an item’s top {result.n} fans on the rest like that one too "
         f"{result.accuracy:.1%} of the time, against {result.base_rate:.1%} for everyone "
         f"({result.cells:,} cases)."
     )
@@ -167,7 +167,7 @@ def clusters(data: Dataset, item: str, result: Clusters) -> str:
         return f"With only {counted(total, 'reviewer')}, {label} has too few to form groups."
     habit = largest["label"][0].lower() + largest["label"][1:]
     return (
-        f"Cut into {counted(len(result.profiles), 'cluster')}, the largest holds "
+        f"The largest of {counted(len(result.profiles), 'cluster')} holds "
         f"{largest['size']:,} of the {total:,} reviewers of {label}: they {habit}."
     )
 

@@ -1,5 +1,6 @@
 """The reviews behind a number: those for and those against, side by side."""
 
+from collections.abc import Mapping
 from html import escape
 from typing import Any
 
@@ -14,19 +15,23 @@ _PER_SIDE = 30
 _REQUEST = "evidence"
 
 
-def ask(**query: Any) -> None:
-    """From a click: open the reviews that `source_reviews` finds for these arguments."""
-    st.session_state[_REQUEST] = query
+def ask(group: str = "", periods: Mapping[str, ab.Period] | None = None, **query: Any) -> None:
+    """From a click: open the reviews that `source_reviews` finds for these arguments.
+
+    `group` says whose reviews `rows` are. Each of `periods` gets a tab under its name.
+    """
+    st.session_state[_REQUEST] = group, periods, query
 
 
 def open_if_asked(data: ab.Dataset) -> None:
-    if (query := st.session_state.pop(_REQUEST, None)) is not None:
-        _dialog(data, query)
+    if (request := st.session_state.pop(_REQUEST, None)) is not None:
+        _dialog(data, *request)
 
 
 def show(data: ab.Dataset, key: str, **query: Any) -> None:
     reviews = ab.source_reviews(data, n=_PER_SIDE, **query)
-    text.answer(reviews.headline)
+    unrated = len(query.get("rows", ())) - sum(reviews.totals.values())
+    text.answer(reviews.headline + f" Another {unrated:,} rated no aspect." * (unrated > 0))
     known = ["sentiment", *(name for name in ("item", "user") if query.get(name))]
     sides = {"positive": "For", "negative": "Against"}
     for (side, title), column in zip(sides.items(), st.columns(2), strict=True):
@@ -49,9 +54,17 @@ def show(data: ab.Dataset, key: str, **query: Any) -> None:
 
 
 @st.dialog("The reviews behind this number", width="large")
-def _dialog(data: ab.Dataset, query: dict[str, Any]) -> None:
+def _dialog(
+    data: ab.Dataset, group: str, periods: Mapping[str, ab.Period] | None, query: dict[str, Any]
+) -> None:
+    text.heading(group)
     with text.explained():
-        show(data, "source_reviews", **query)
+        if periods:
+            for (name, period), tab in zip(periods.items(), st.tabs(list(periods)), strict=True):
+                with tab:
+                    show(data, f"reviews_{name.lower()}", period=period, **query)
+        else:
+            show(data, "source_reviews", **query)
     item, aspect = query.get("item"), query.get("aspect")
     with st.container(horizontal=True):
         if item:

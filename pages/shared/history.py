@@ -10,7 +10,13 @@ from pages.shared.cache import remember
 from pages.shared.charts import chart
 from pages.shared.tables import table
 
-_DETAILS = ["p_value", "q_value", "controversy_before", "controversy_after"]
+_SHARES = [
+    "popularity_before",
+    "popularity_after",
+    "difference",
+    "difference_low",
+    "difference_high",
+]
 
 
 def over_time(data: ab.Dataset, aspect: str, item: str | None = None) -> None:
@@ -24,7 +30,10 @@ def over_time(data: ab.Dataset, aspect: str, item: str | None = None) -> None:
     for measure, column in zip(("popularity", "controversy"), st.columns(2), strict=True):
         with column:
             chart(trend_chart(trend, measure), f"trend_{measure}", open_period)
-    st.caption(f"One point per {trend.every}, in its 95% band. A dashed line marks a real turn.")
+    st.caption(
+        f"One point per {trend.every}, in its 95% band; faint ones rest on few opinions. "
+        "A dashed line marks a real turn."
+    )
     bounds = ["popularity_low", "popularity_high"]
     table(data, trend.table, "trend", percent=bounds, on_click=open_period)
 
@@ -40,10 +49,9 @@ def moves(data: ab.Dataset, item: str | None = None) -> None:
 
     def open_move(row: int) -> None:
         moved = changes.table.iloc[row]
-        evidence.ask(item=moved["item"], aspect=moved["aspect"], period=changes.after)
+        periods = {"After": changes.after, "Before": changes.before}
+        evidence.ask(item=moved["item"], aspect=moved["aspect"], periods=periods)
 
     chart(changes_chart(changes, data), "changes", open_move)
-    shares = [
-        name for name in changes.table.columns if "popularity" in name or "difference" in name
-    ]
-    table(data, changes.table, "changes", hide=_DETAILS, percent=shares, on_click=open_move)
+    details = changes.table.columns.difference(["item", "aspect", *_SHARES]).tolist()
+    table(data, changes.table, "changes", hide=details, percent=_SHARES, on_click=open_move)

@@ -67,6 +67,8 @@ def chosen(name: str) -> str | None:
 
 def choose(**choices: Choice) -> None:
     """Put choices in the URL, as one step of the browser's history. None removes one."""
+    if choices.keys() & {"item", "aspect"}:
+        choices["cause"] = None  # Another split opens on its own best explanation.
     st.query_params.from_dict(_url(choices, leaving=False))
 
 

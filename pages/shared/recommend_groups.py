@@ -18,7 +18,7 @@ def groups(data: ab.Dataset) -> None:
     profiles = found.profiles
     text.answer(headlines.groups(found))
     labels = [f"{row}: {label}" for row, label in enumerate(profiles["label"])]
-    chart(profile_heatmap(profiles, labels, "Share of reviews with an opinion on it"), "groups")
+    chart(profile_heatmap(profiles, labels, "Reviews with an opinion on it"), "groups")
     table(data, profiles, "user_groups", percent=list(profiles.columns)[3:])
 
     text.heading("Popular within a group")
@@ -29,8 +29,8 @@ def groups(data: ab.Dataset) -> None:
     result = remember(_items, data, k, group, n, clusters)
     text.plain(headlines.favourite(data, result))
     kinds = result.clusters
-    names = [f"{row.cluster}: {row.label} ({row.size})" for row in kinds.iloc[:, :3].itertuples()]
-    chart(profile_heatmap(kinds, names, "Positive share of the group's opinions"), "item_clusters")
+    names = [f"{row.cluster}: {row.label}" for row in kinds.iloc[:, :3].itertuples()]
+    chart(profile_heatmap(kinds, names, "Positive share in the group"), "item_clusters")
     table(data, result.items, "group_items", percent=list(result.items.columns)[5:])
     st.caption(
         "A fan rated the item in the top quarter of the scale. With a lift above 1, the group "

@@ -19,6 +19,9 @@ MOST_ROWS, MOST_COLUMNS = 500, 40
 """What the browser is sent. The download has everything."""
 _SUBJECTS = {"user": "user", "user_a": "user", "user_b": "user", "item": "item"}
 _SHARES = ("popularity", "emphasis", "accuracy", "base_rate", "share")
+_PROSE = {"detail": 480, "evidence": 310, "caution": 320, "label": 260}
+"""Columns of sentences, and their width in pixels once one is too long for a line."""
+_THREE_LINES = 64
 _TINTS = {1: f"{theme.POSITIVE}55", 0: f"{theme.NEUTRAL}33", -1: f"{theme.NEGATIVE}66"}
 
 
@@ -65,12 +68,18 @@ def table(
                 open_subject(_SUBJECTS[column], frame[column].iloc[row])
 
     on_select: Any = clicked if subjects or on_click else "ignore"
+    config = {name: _column(data, shown[name], shares, rated) for name in shown.columns}
+    wrapped = [name for name in _PROSE if name in shown and _overflows(shown[name])]
+    for name in wrapped:
+        config[name]["width"] = _PROSE[name]
     st.dataframe(
         _coloured(data, shown, rated) if rated else shown,
         key=widget,
         hide_index=True,
         placeholder="–",
-        column_config={name: _column(data, shown[name], shares, rated) for name in shown.columns},
+        column_config=config,
+        row_height=_THREE_LINES if wrapped else None,
+        height="content" if wrapped and len(shown) <= 10 else "auto",
         on_select=on_select,
         selection_mode="single-cell",
     )
@@ -95,6 +104,12 @@ def table(
 def open_subject(kind: str, id: str) -> None:
     """Go to the page of an item or a user."""
     navigation.go("controversy" if kind == "item" else "user", **{kind: id})
+
+
+def _overflows(values: pd.Series) -> bool:
+    # The grid sizes a column by its typical cell, so among blanks even a short sentence is cut.
+    lengths = values.astype(str).str.len()
+    return bool(lengths.max() > (60 if lengths.min() else 0))
 
 
 def _column(data: ab.Dataset, values: pd.Series, percent: Sequence[str], rated: list[str]) -> Any:

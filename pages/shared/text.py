@@ -7,6 +7,8 @@ from html import escape
 import streamlit as st
 
 import abcft_core as ab
+from abcft_core.errors import MissingColumnError
+from pages.shared import navigation
 
 
 def answer(sentence: str) -> None:
@@ -48,6 +50,10 @@ def explained(stop: bool = False) -> Iterator[None]:
         yield
     except ab.AbcftError as error:
         notice(str(error))
+        if isinstance(error, MissingColumnError):
+            navigation.link(
+                "data", "Choose the columns", view="saved", detail=navigation.chosen("data")
+            )
         if stop:
             st.stop()
 

@@ -88,6 +88,34 @@ def test_a_cell_opens_its_reviews_every_time(server, visit):
     expect(page.locator(".answer")).to_contain_text("all other items")
 
 
+def test_on_a_phone_a_page_opens_at_its_top_and_in_front(server, visit):
+    page = visit(server.url, viewport={"width": 390, "height": 800})
+    page.get_by_text("Each aspect over all items").scroll_into_view_if_needed()
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_role("link", name="Controversy").click()
+    expect(page.locator("h1")).to_have_text("What splits the reviewers?")
+    settle(page)
+    expect(page.get_by_test_id("stExpandSidebarButton")).to_be_visible()
+    expect(page.locator("h1")).to_be_in_viewport()
+    page.get_by_test_id("stMainMenu").click()
+    page.get_by_role("menuitemradio", name="Dark").click()
+    expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", "dark")
+
+
+def test_the_pooled_part_of_a_cluster_opens_only_its_own_reviews(serve, visit, tmp_path):
+    countries = ["Peru"] * 20 + [f"Land {k}" for k in range(6)] * 2
+    rows = [
+        f"guest{rating}{k},inn,{country},{rating},{rating}"
+        for rating in (1, 5)
+        for k, country in enumerate(countries)
+    ]
+    (tmp_path / "inn.csv").write_text("\n".join(["user,item,country,Value,Rooms", *rows]))
+    page = visit(f"{serve('inn.csv').url}/clusters?detail=makeup")
+    click_mark(page, "makeup", ".trace:last-child .point path")
+    expect(page.get_by_role("dialog")).to_contain_text("country: all rarer values")
+    expect(page.get_by_role("dialog")).to_contain_text("12 reviews of inn")
+
+
 def test_a_filter_goes_to_the_url_and_into_the_report(server, visit):
     page = visit(server.url)
     page.get_by_test_id("stSidebar").get_by_text("Filters").click()
