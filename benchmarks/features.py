@@ -8,14 +8,18 @@ from pathlib import Path
 
 import abcft_core as ab
 from abcft_core.insights.harshness import reviewer_generosity
-from benchmarks.timing import duration, print_table, size, typical
+from abcft_core.recommend import Model
+from benchmarks.timing import duration, once, print_table, size, typical
 
 
 def features(data: ab.Dataset) -> dict[str, Callable[[], object]]:
     """On the heaviest item and user. `replace` gives a copy with nothing indexed or remembered."""
     item = data.items[int(data.reviews_per_item.argmax())]
     other, user = (data.users[int(code)] for code in data.reviews_per_user.argsort()[-2:])
-    aspect, model = data.aspects[0], ab.fit(data)
+    aspect, fitted = data.aspects[0], dict[str, Model]()
+    ab.most_disagreeing_users(data, aspect)  # Builds the indexes and loads the compiled code.
+    reviewer_generosity(data)
+    _ = data.counts
     return {
         "Indexes": lambda: ((fresh := replace(data)).counts, fresh.by_user),
         "Digest": lambda: replace(data).digest,
@@ -43,9 +47,9 @@ def features(data: ab.Dataset) -> dict[str, Callable[[], object]]:
         "Trend, all items": partial(ab.trend, data, aspect),
         "Changes": partial(ab.find_changes, data),
         "Report": lambda: ab.to_html(ab.build_report(data)),
-        "Fit auto": partial(ab.fit, data),
-        "Recommend": partial(model.recommend, user),
-        "Explain": partial(model.explain, user, item),
+        "Fit auto": lambda: fitted.update(auto=ab.fit(data)),
+        "Recommend": lambda: fitted["auto"].recommend(user),
+        "Explain": lambda: fitted["auto"].explain(user, item),
     }
 
 
@@ -69,9 +73,9 @@ def run(files: dict[str, Path]) -> None:
 
 
 def _measure(work: Callable[[], object]) -> tuple[float, int]:
-    seconds = typical(work)
+    """Tracing slows short work, which is timed again without it."""
     tracemalloc.start()
-    work()
+    seconds = once(work)
     memory = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return seconds, memory
+    return seconds if seconds > 20 else typical(work, 1), memory

@@ -104,12 +104,15 @@ def side_by_side(data: Dataset, items: Ids) -> SideBySide:
     if len(ids) == 2:  # One's lead is the other's lag.
         clear = clear[clear["standing"] == "ahead"]
     sentences = [
-        f"{data.items.label(id)} is {_leads_and_lags(rows)}."
+        f"{data.items.label(id)} is {_leads_and_lags(rows)}"
         for id, rows in _widest_first(clear).groupby("item", sort=False)
     ]
     if (table["standing"] == "too few").all():
-        sentences = ["These items have too few opinions to compare."]
-    headline = " ".join(sentences[:3]) or "No item clearly differs from the others on any aspect."
+        headline = "These items have too few opinions to compare."
+    elif sentences:
+        headline = f"Compared with the others, {'; '.join(sentences[:3])}."
+    else:
+        headline = "No item clearly differs from the others on any aspect."
     return SideBySide(tuple(ids), tuple(labels), table, headline)
 
 

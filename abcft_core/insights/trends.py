@@ -18,7 +18,7 @@ from abcft_core.tools.measures import controversy, controversy_interval
 from abcft_core.words import counted, positive_share
 
 STEPS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
-_OPINIONS_PER_PERIOD, _FEWEST_PERIODS, _MOST_PERIODS = 10, 6, 60
+_OPINIONS_PER_PERIOD, _FEWEST_PERIODS, _MOST_PERIODS = 25, 6, 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Trend:
 def trend(data: Dataset, aspect: Id, item: Id | None = None, every: str = "auto") -> Trend:
     """One item's, or all items', opinions by period, with 95% bands.
 
-    "auto" takes the shortest period that leaves about 10 opinions in each. Whether anything moved
+    "auto" takes the shortest period that leaves about 25 opinions in each. Whether anything moved
     is the test of time that `explain_controversy` makes, which does not depend on the period.
     """
     check_dataset(data)

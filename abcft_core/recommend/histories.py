@@ -16,7 +16,7 @@ from abcft_core.data.scale import Scale
 from abcft_core.errors import NotEnoughDataError
 from abcft_core.tools.measures import Floats, share
 
-STAND_IN = "The data has no overall rating, so each review's mean aspect rating stands in for it."
+STAND_IN = "No overall rating is in use, so each review's mean aspect rating stands in for it."
 # A block of scores this size stays in the processor's cache.
 _CELLS_PER_BLOCK = 500_000
 # Up to here, looking cells up beats multiplying whole rows.

@@ -119,7 +119,7 @@ class RatingReader:
                         f"Column {column.name!r} is not used: its scale changes midway. Only one "
                         f"stretch of reviews has ratings above {top} "
                         f"({spread.between(top + 0.01, 96):,.0f} of them). "
-                        "To use it, set the overall-scale option."
+                        "To use it, set the overall scale."
                     )
                     return None, None
             own = guess_overall_scale(column, scale, self.not_rated)
