@@ -44,7 +44,7 @@ def controversial_items(
     code = data.aspect_code(aspect)
     positive, negative = data.counts.positive[:, code], data.counts.negative[:, code]
     items = np.flatnonzero(positive + negative > 0)
-    positive, negative = positive[items], negative[items]
+    positive, negative = positive.take(items), negative.take(items)
     if rank_by == "evidence":
         best = top(n, -controversy_interval(positive, negative)[0])
     else:

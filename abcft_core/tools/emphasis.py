@@ -15,7 +15,7 @@ def aspect_emphasis(data: Dataset, user: Id) -> pd.DataFrame:
     """A user's aspects by emphasis (Eq. 5): the share of their reviews with an opinion on it."""
     check_dataset(data)
     rows = data.user_rows(user)
-    opinions = np.count_nonzero(data.sentiments[rows], axis=0)
+    opinions = np.abs(data.sentiments.T.take(rows, axis=1)).sum(axis=1)
     order = aspect_order(data.aspects, opinions)
     columns = {
         "aspect": data.decode_aspects(order),

@@ -7,10 +7,8 @@ from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.indexes import spans
 from abcft_core.data.vocabulary import Id
 from abcft_core.errors import check_count
-from abcft_core.tools.ranking import Top, top
-
-# How two sentiments on one item compare, in three bits. Two of them are the squared difference.
-_ONE_SILENT, _AGREED, _OPPOSED = 1, 2, 4
+from abcft_core.tools.overlap import overlaps
+from abcft_core.tools.ranking import top
 
 
 def nearest_neighbors(
@@ -27,53 +25,27 @@ def nearest_neighbors(
     column = data.sentiments[:, data.aspect_code(aspect)]
     own_rows = data.user_rows(user)
     items = data.item_codes[own_rows]
-    visits = list(map(slice, data.item_offsets[items], data.item_offsets[items + 1]))
-    theirs = np.concatenate([column[rows] for rows in visits])
-    mine = np.repeat(column[own_rows], data.reviews_per_item[items])
-    comparisons = np.square(mine - theirs) | (mine * theirs > 0) * np.int8(_AGREED)
-
-    # Sorting (user, comparison) pairs groups them without a table as long as all the users.
-    keys = np.concatenate([data.user_codes[rows] for rows in visits])
-    keys <<= 3
-    keys |= comparisons
-    keys.sort()
-    comparisons = keys.astype(np.uint8)
-    keys >>= 3
-    bounds = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
-    common = np.diff(bounds)
-
-    def running(bits: int) -> np.ndarray:
-        total = np.zeros(len(keys) + 1, np.int32)
-        np.bitwise_and(comparisons, bits, out=total[1:])
-        return np.cumsum(total, out=total)
-
+    starts, stops = data.item_offsets[items], data.item_offsets[items + 1]
+    room = min(int((stops - starts).sum()), len(data.users))
+    found, squared = np.empty((room, 4), np.int32), np.empty(room)
+    least = min(int(min_common), len(items) + 1)
+    count = overlaps(data.user_codes, column, own_rows, starts, stops, least, found, squared)
+    users, common, agreed, opposed = found[:count].T
     # Ranked before the root is taken: equal fractions are then equal floats.
-    sums = np.diff(running(_ONE_SILENT | _OPPOSED).take(bounds))
-    squared = sums / np.square(common)
-    left_out = common < min_common
-    left_out[bounds.searchsorted(keys.searchsorted(data.user_codes[own_rows[0]]))] = True
-    squared[left_out] = np.inf
-    candidates = len(common) - int(np.count_nonzero(left_out))
-    agreements = running(_AGREED)
-
-    def agreed(at: np.ndarray) -> np.ndarray:
-        return (agreements.take(bounds.take(at + 1)) - agreements.take(bounds.take(at))) // _AGREED
-
-    best = top(n, squared, lambda at: -agreed(at), lambda at: -common.take(at))
-    if candidates <= n:
-        best = Top(best.positions[:candidates], ties=0)
+    best = top(
+        n, squared[:count], lambda at: -agreed[at], lambda at: -common[at], users.__getitem__
+    )
     at = best.positions
-    opposed = [np.count_nonzero(comparisons[bounds[k] : bounds[k + 1]] & _OPPOSED) for k in at]
     table = best.table(
         {
-            "user": data.users.decode(keys[bounds[at]]),
+            "user": data.users.decode(users[at]),
             "distance": np.sqrt(squared[at]),
             "common_items": common[at],
-            "agreed": agreed(at),
-            "opposed": np.array(opposed, np.int64),
+            "agreed": agreed[at],
+            "opposed": opposed[at],
         }
     )
-    table.attrs["candidates"] = candidates
+    table.attrs["candidates"] = count
     return table
 
 

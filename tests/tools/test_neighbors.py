@@ -29,3 +29,14 @@ def test_neighbors_follow_equation_10(t, n, min_common):
 def test_known_values(hotels):
     table = ab.nearest_neighbors(hotels, "guest006531", "Rooms", n=1000)
     assert (len(table), (table.distance == 0).sum()) == (551, 393)
+
+
+def test_neighbours_are_found_among_many_thousands_of_users():
+    data = ab.load(ab.generate(80_000, 40_000, 40).reviews)
+    user = data.users[int(data.reviews_per_user.argmax())]
+    rows = data.to_frame()[["user", "item", "Value"]]
+    met = rows[rows.user != user].merge(rows[rows.user == user], on="item", suffixes=("", "_own"))
+    gaps = (met.Value - met.Value_own).astype(int).pow(2).groupby(met.user)
+    table = ab.nearest_neighbors(data, user, "Value", n=40_000).set_index("user").sort_index()
+    assert table.common_items.to_dict() == gaps.size().to_dict()
+    assert list(table.distance) == pytest.approx(list(gaps.sum() ** 0.5 / gaps.size()))
