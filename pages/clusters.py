@@ -1,12 +1,11 @@
 """The groups among an item's reviewers."""
 
-import numpy as np
 import streamlit as st
 
 import abcft_core as ab
 from abcft_core.charts.clusters import MOST_POINTS, cluster_scatter
 from abcft_core.charts.insights import makeup_chart, stability_chart
-from abcft_core.insights.factors import segment_factor
+from abcft_core.insights.stability import makeup_rows
 from abcft_core.tools import headlines
 from abcft_core.tools.clusters import member_rows
 from abcft_core.tools.reviews import review_table
@@ -37,8 +36,11 @@ def open_cluster(number: int) -> None:
     evidence.ask(name(number), item=item, rows=member_rows(data, item, clusters, number))
 
 
-def members() -> None:
+def profiles() -> None:
     table(data, clusters.profiles, "cluster_profiles", on_click=open_cluster)
+
+
+def members() -> None:
     number = st.selectbox("Members of", clusters.profiles.index, format_func=name, key=members_key)
     reviews = review_table(data, member_rows(data, item, clusters, number))
     table(data, reviews, "cluster_members", hide=["item"], ratings=True)
@@ -58,11 +60,8 @@ def makeup() -> None:
     shown = parts[parts["segment"] == segment]
 
     def open_part(row: int) -> None:
-        # By the chart's own cells, one of which pools the rarer values.
-        number, value, span = parts["cluster"][row], parts["value"][row], data.item_rows(item)
-        factor = segment_factor(data.segment(segment), np.arange(span.start, span.stop))
-        rows = member_rows(data, item, clusters, number)
-        rows = rows[factor.cells[rows - span.start] == factor.labels.index(value)]
+        number, value = parts["cluster"][row], parts["value"][row]
+        rows = makeup_rows(data, item, member_rows(data, item, clusters, number), segment, value)
         evidence.ask(f"Cluster {number}, {segment}: {value}", item=item, rows=rows)
 
     chart(makeup_chart(check, segment), "makeup", open_part)
@@ -85,8 +84,13 @@ st.caption(
 text.heading("Are the clusters real?")
 check = remember(ab.check_clusters, data, item, kind, len(clusters.profiles))
 text.answer(check.headline)
-details = {"members": "Profiles and members", "stability": "Stability", "makeup": "Who is in them"}
-{"members": members, "stability": stability, "makeup": makeup}[pickers.view(details, "detail")]()
+details = {
+    "profiles": ("Profiles", profiles),
+    "members": ("Members", members),
+    "stability": ("Stability", stability),
+    "makeup": ("Who is in them", makeup),
+}
+details[pickers.view({key: label for key, (label, _) in details.items()}, "detail")][1]()
 text.method(
     r"""
 k-means on each reviewer's sentiments $s$ (ClSent), or on $|s|$, where praise and complaint count

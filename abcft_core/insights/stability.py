@@ -122,6 +122,15 @@ def check_clusters(
     )
 
 
+def makeup_rows(
+    data: Dataset, item: Id, members: NDArray[np.intp], segment: str, value: str
+) -> NDArray[np.intp]:
+    """Those of a cluster's reviews in one part of its make-up, which may pool the rarer values."""
+    span = data.item_rows(item)
+    factor = segment_factor(data.segment(segment), np.arange(span.start, span.stop))
+    return members[factor.cells[members - span.start] == factor.labels.index(value)]
+
+
 def _one_ladder(clusters: Clusters) -> bool:
     """Whether the clusters are rungs on one scale, with all aspects rising together."""
     sizes = clusters.profiles["size"].to_numpy()

@@ -16,7 +16,7 @@ VIEWS = [
     ("positive_users", {"view": "hypothesis"}),
     *(("neighbors", {"view": view}) for view in ("opponents", "pair")),
     ("clusters", {"view": "emphasis", "detail": "stability"}),
-    ("clusters", {"detail": "makeup"}),
+    *(("clusters", {"detail": detail}) for detail in ("members", "makeup")),
     ("user", {"view": "aspects"}),
     *(("recommend", {"view": view}) for view in ("new", "groups", "stress")),
     ("data", {"view": "current"}),

@@ -11,7 +11,7 @@ def pick(app, label):
 
 
 def test_another_clustering_lists_its_largest_cluster(open_page):
-    app = open_page("clusters")
+    app = open_page("clusters", detail="members")
     pick(app, "Members of").set_value(1).run()
     pick(app, "Clusters (k)").set_value(6).run()
     assert pick(app, "Members of").value == 0
