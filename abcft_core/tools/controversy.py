@@ -43,8 +43,8 @@ def controversial_items(
     check_choice("rank_by", rank_by, ("evidence", "controversy"))
     code = data.aspect_code(aspect)
     positive, negative = data.counts.positive[:, code], data.counts.negative[:, code]
-    items = np.flatnonzero(positive + negative > 0)
-    positive, negative = positive.take(items), negative.take(items)
+    items = np.flatnonzero(_in_reach(positive, negative, n))
+    positive, negative = positive[items], negative[items]
     if rank_by == "evidence":
         best = top(n, -controversy_interval(positive, negative)[0])
     else:
@@ -73,3 +73,14 @@ def score_columns(
         "controversy_low": low,
         "controversy_high": high,
     }
+
+
+def _in_reach(positive: np.ndarray, negative: np.ndarray, n: int) -> NDArray[np.bool_]:
+    """The items with opinions that could make the top n of either ranking.
+
+    Any n items set a bar with their lowest `controversy_low`, which no less split item can reach.
+    """
+    minority, opinions = np.minimum(positive, negative), positive + negative
+    some = top(n, -minority).positions
+    bar = np.nan_to_num(controversy_interval(positive[some], negative[some])[0].min())
+    return (opinions > 0) & (minority >= bar / 2 * opinions)

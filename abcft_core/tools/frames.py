@@ -11,14 +11,12 @@ from pandas.api.internals import create_dataframe_from_blocks
 
 def frame(columns: Mapping[str, Any]) -> pd.DataFrame:
     """A DataFrame that takes over these equally long numeric NumPy arrays and pandas arrays."""
-    blocks = [
-        (column[None] if isinstance(column, np.ndarray) else column, np.array([position]))
-        for position, column in enumerate(columns.values())
-    ]
-    rows = pd.RangeIndex(blocks[0][0].shape[-1])
-    return create_dataframe_from_blocks(blocks, rows, _header(tuple(columns)).view())
+    header, places = _layout(tuple(columns))
+    arrays = [each[None] if isinstance(each, np.ndarray) else each for each in columns.values()]
+    rows = pd.RangeIndex.from_range(range(arrays[0].shape[-1]))
+    return create_dataframe_from_blocks(list(zip(arrays, places, strict=True)), rows, header.view())
 
 
 @lru_cache(64)
-def _header(names: tuple[str, ...]) -> pd.Index:
-    return pd.Index(names)
+def _layout(names: tuple[str, ...]) -> tuple[pd.Index, list[np.ndarray]]:
+    return pd.Index(names), [np.array([place]) for place in range(len(names))]

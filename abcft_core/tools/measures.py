@@ -15,10 +15,10 @@ MIN_OPINIONS = 10
 Z_95 = 1.959963984540054
 
 
+@np.errstate(invalid="ignore", divide="ignore")
 def share(part: ArrayLike, whole: ArrayLike) -> Floats:
     """part / whole, and NaN where there is nothing to take a share of."""
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return np.true_divide(part, whole)
+    return np.true_divide(part, whole)
 
 
 def popularity(positive: ArrayLike, negative: ArrayLike) -> Floats:

@@ -30,24 +30,24 @@ def most_positive_users(
     """
     check_dataset(data)
     rows, codes = data.item_rows(item), data.aspect_codes(aspects)
-    squared = _squared_distance(data, rows, codes)
-    rating_or_zero = np.nan_to_num(data.levels)
+    squared = _squared_distance(data, rows, slice(None) if aspects is None else codes)
+    rating_or_zero = np.concatenate([[0], data.levels[1:]])
 
     def mean_rating(at: NDArray[np.intp]) -> NDArray[np.float64]:
-        rated = data.rating_codes[rows].T[codes].take(at, axis=1)
+        rated = data.rating_codes.T.take(rows.start + at, axis=1)[codes]
         # Rounded, so that the order of a sum cannot break a tie.
         return share(rating_or_zero.take(rated).sum(axis=0), (rated > 0).sum(axis=0)).round(9)
 
     best = top(n, squared, lambda at: np.fmin(-mean_rating(at), np.inf))
     chosen = rows.start + best.positions
-    sentiments = data.sentiments[chosen]
+    sentiments = data.sentiments.T.take(chosen, axis=1)
     columns = {
         "user": data.users.decode(data.user_codes[chosen]),
         "distance": np.sqrt(squared[best.positions], dtype=np.float64),
         "mean_rating": mean_rating(best.positions),
-        "opinions": np.count_nonzero(sentiments[:, codes], axis=1),
+        "opinions": np.abs(sentiments[codes]).sum(axis=0),
     }
-    return best.table(columns | dict(zip(data.aspect_columns(columns), sentiments.T, strict=True)))
+    return best.table(columns | dict(zip(data.aspect_columns(columns), sentiments, strict=True)))
 
 
 def rated_positive_users(
@@ -111,19 +111,17 @@ def accuracy_table(results: Iterable[LeaveOneOut]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["n", "accuracy", "base_rate", "cells"])
 
 
-def _squared_distance(data: Dataset, rows: slice, aspects: Iterable[int]) -> np.ndarray:
+def _squared_distance(data: Dataset, rows: slice, aspects: list[int] | slice) -> np.ndarray:
     """Sum of (1 - s)^2 for each review."""
-    sentiments = data.sentiments[rows]
-    total: np.ndarray = np.zeros(len(sentiments), np.int16 if len(data.aspects) < 2**13 else int)
-    for aspect in aspects:
-        total += np.square(1 - sentiments[:, aspect])
-    return total
+    gaps = 1 - data.sentiments.T[aspects, rows]
+    gaps *= gaps
+    return gaps.sum(axis=0, dtype=np.int16 if len(data.aspects) < 2**13 else int)
 
 
 def _test_items(data: Dataset, block: Block, places: int) -> NDArray[np.float64]:
     """Per hidden aspect, over some items' cells: the sum of accuracy, of base rate, and of 1."""
     items, rows, sizes = block.items, block.rows, block.sizes
-    slots = _slots(_squared_distance(data, rows, range(len(data.aspects))), sizes, places)
+    slots = _slots(_squared_distance(data, rows, slice(None)), sizes, places)
     base_rates = popularity(data.counts.positive[items], data.counts.negative[items])
     sums = np.zeros((len(data.aspects), 3))
     for aspect, sentiment in enumerate(data.sentiments[rows].T):
