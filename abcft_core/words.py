@@ -13,12 +13,16 @@ def listed(names: Sequence[str], most: int = 4) -> str:
     shown = (
         list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
     )
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return _joined(shown, " and ")
 
 
 def either(names: Sequence[str]) -> str:
     """A, B or C."""
-    return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return _joined(names, " or ")
+
+
+def _joined(names: Sequence[str], last: str) -> str:
+    return last.join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def percent(share: float) -> str:

@@ -102,11 +102,7 @@ def explained(data: ab.Dataset) -> None:
 
 
 def one_aspect(data: ab.Dataset) -> None:
-    left, middle, right = st.columns([2, 3, 1])
-    with left:
-        aspect = pickers.aspect(data)
-    rank_by = middle.selectbox("Rank by", list(RANKINGS), format_func=RANKINGS.__getitem__)
-    n = right.number_input("Items", 1, 500, 10)
+    aspect, rank_by, n = pickers.ranking(data, RANKINGS, "Items")
     scores = ab.controversial_items(data, aspect, n, rank_by)
     text.answer(headlines.controversial_item(data, aspect, scores))
     if scores.empty:

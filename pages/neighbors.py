@@ -43,11 +43,7 @@ which at least one of the two was neutral or gave no rating.
 
 
 def opponents(data: ab.Dataset) -> None:
-    left, middle, right = st.columns([2, 3, 1])
-    with left:
-        aspect = pickers.aspect(data)
-    rank_by = middle.selectbox("Rank by", list(RANKINGS), format_func=RANKINGS.__getitem__)
-    n = right.number_input("Pairs", 1, 500, 10)
+    aspect, rank_by, n = pickers.ranking(data, RANKINGS, "Pairs")
     pairs = remember(ab.most_disagreeing_users, data, aspect, n, rank_by)
     text.answer(headlines.opponents(aspect, pairs, rank_by))
 

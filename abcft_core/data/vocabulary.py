@@ -53,16 +53,6 @@ class Vocabulary(Sequence[str]):
     ids: pa.Array
     names: pa.Array | None = None
 
-    @classmethod
-    def encode(cls, kind: str, values: Any) -> tuple[Vocabulary, NDArray[np.int32]]:
-        """The vocabulary of some text values, and the code of each value (-1 for null)."""
-        text = _as_text(values)
-        encoded = text.dictionary_encode()
-        order = pc.sort_indices(encoded.dictionary).to_numpy()
-        rank = np.full(len(order) + 1, -1, np.int32)
-        rank[order] = np.arange(len(order))
-        return cls(kind, encoded.dictionary.take(order)), rank[encoded.indices.fill_null(-1)]
-
     def __len__(self) -> int:
         return len(self.ids)
 

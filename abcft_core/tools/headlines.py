@@ -30,13 +30,12 @@ ONE_REVIEW_EACH = (
 
 def controversial_aspect(data: Dataset, scores: pd.DataFrame) -> str:
     item = data.items.label(scores["item"].iloc[0])
-    solid = _solid(scores)
-    if not solid:
+    if not _solid(scores):
         return (
             f"Too few opinions to say what splits the reviewers of {item}: "
             f"no aspect has {MIN_OPINIONS}."
         )
-    disputed = [row for row in solid if min(row["positive"], row["negative"]) >= MIN_DISSENT]
+    disputed = _disputed(scores)
     if not disputed:
         return (
             f"Nothing splits the reviewers of {item}: on every aspect with {MIN_OPINIONS} or more "
@@ -56,7 +55,7 @@ def controversial_aspect(data: Dataset, scores: pd.DataFrame) -> str:
 
 
 def controversial_item(data: Dataset, aspect: str, scores: pd.DataFrame) -> str:
-    disputed = [r for r in _solid(scores) if min(r["positive"], r["negative"]) >= MIN_DISSENT]
+    disputed = _disputed(scores)
     if not disputed:
         return (
             f"No item listed is clearly split on {aspect}: that takes {MIN_OPINIONS} opinions, "
@@ -74,8 +73,7 @@ def positive_users(data: Dataset, item: str, users: pd.DataFrame) -> str:
         return (
             f"With only {counted(reviewers, 'reviewer')}, {label} has too few to single out fans."
         )
-    level = users["distance"] == first["distance"]
-    tied = int(level.sum()) + (users.attrs["ties"] if level.all() else 0)
+    tied = _tied_for_nearest(users)
     if first["distance"] == 0:
         verb = "is" if tied == 1 else "are"
         tie = " and tie for first" if tied > 1 else ""
@@ -111,8 +109,7 @@ def hypothesis(data: Dataset, result: LeaveOneOut) -> str:
 def neighbors(user: str, aspect: str, table: pd.DataFrame) -> str:
     if table.empty:
         return f"Nobody has that many items in common with {user}."
-    first, level = table.iloc[0], table["distance"] == table["distance"].iloc[0]
-    tied = int(level.sum()) + (table.attrs["ties"] if level.all() else 0)
+    first, tied = table.iloc[0], _tied_for_nearest(table)
     compared = f"Of {counted(table.attrs['candidates'], 'user')} with items in common"
     if first["agreed"] < MIN_COMMON:
         return (
@@ -202,6 +199,16 @@ def top_aspect(data: Dataset, user: str, item: str, table: pd.DataFrame) -> str:
 def _solid(scores: pd.DataFrame) -> list[Row]:
     rows = scores.to_dict("records")
     return [row for row in rows if row["positive"] + row["negative"] >= MIN_OPINIONS]
+
+
+def _disputed(scores: pd.DataFrame) -> list[Row]:
+    return [row for row in _solid(scores) if min(row["positive"], row["negative"]) >= MIN_DISSENT]
+
+
+def _tied_for_nearest(table: pd.DataFrame) -> int:
+    """The users at the first row's distance, those beyond the table included."""
+    level = table["distance"] == table["distance"].iloc[0]
+    return int(level.sum()) + (table.attrs["ties"] if level.all() else 0)
 
 
 def _camps(row: Row) -> str:

@@ -82,4 +82,4 @@ def _bar() -> Callable[[float, str], None]:
 remember = Cache(256)
 """For tables and other small results."""
 remember_large = Cache(4)
-"""For results that grow with the data, such as fitted models."""
+"""For results that grow with the data, such as an item's clusters."""

@@ -40,6 +40,15 @@ def aspect(data: ab.Dataset, start: str | None = None) -> str:
     return str(current)
 
 
+def ranking(data: ab.Dataset, orders: Mapping[str, str], rows: str) -> tuple[str, str, int]:
+    """The aspect, the order and the length of a ranking whose rows are called `rows`."""
+    left, middle, right = st.columns([2, 3, 1])
+    with left:
+        chosen = aspect(data)
+    rank_by = middle.selectbox("Rank by", list(orders), format_func=orders.__getitem__)
+    return chosen, rank_by, right.number_input(rows, 1, 500, 10)
+
+
 def view(views: Mapping[str, str], name: str = "view") -> str:
     """A switch between the views of a page, given as URL value: label. Only one of them runs."""
     current = navigation.chosen(name)

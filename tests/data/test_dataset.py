@@ -1,11 +1,14 @@
 import dataclasses
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
 import pytest
 from hypothesis import given
 
 import abcft_core as ab
+from abcft_core.data.reading.people import Ids
+from abcft_core.data.reading.table import Column
 from abcft_core.data.vocabulary import Vocabulary
 from tests.tensors import Tensor, tensors
 
@@ -53,7 +56,9 @@ def test_moved_cuts_move_the_sentiments():
 
 
 def test_ids_are_text_and_numbers_stand_for_it():
-    users, codes = Vocabulary.encode("user", ["7", "007", None, "10", "7"])
+    column = Column.of("user", pl.Series(["7", "007", None, "10", "7"]))
+    ids = Ids.of(column)  # The blank sorts first.
+    users, codes = Vocabulary("user", ids.ids[1:]), ids.ranks[column.codes] - 1
     assert (list(users), list(codes)) == (["007", "10", "7"], [2, 0, -1, 1, 2])
     assert (users.code(7), users.code(" 007 "), 8 in users) == (2, 0, False)
     assert list(users.find_all([7, "007", "x"])) == [2, 0, -1]
