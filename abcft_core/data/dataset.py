@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from abcft_core.data.blocks import Block, split
 from abcft_core.data.indexes import OpinionCounts, UserIndex, frozen
 from abcft_core.data.report import ReadReport
 from abcft_core.data.scale import Scale
@@ -80,9 +81,10 @@ class Dataset:
         of_level = self.scale.sentiment(self.levels[1:])
         last_negative, last_neutral = int((of_level < 0).sum()), int((of_level <= 0).sum())
         result = np.empty(self.rating_codes.shape, np.int8, order="F")
-        for codes, column in zip(self.rating_codes.T, result.T, strict=True):
-            negative = (codes > 0) & (codes <= last_negative)
-            np.subtract(codes > last_neutral, negative, out=column, dtype=np.int8)
+        for rows in (block.rows for block in self.blocks):
+            for codes, column in zip(self.rating_codes[rows].T, result[rows].T, strict=True):
+                negative = (codes > 0) & (codes <= last_negative)
+                np.subtract(codes > last_neutral, negative, out=column, dtype=np.int8)
         return frozen(result)
 
     @cached_property
@@ -91,13 +93,17 @@ class Dataset:
         items = np.arange(len(self.items) + 1, dtype=np.int32)
         return frozen(np.searchsorted(self.item_codes, items))
 
+    @property
+    def blocks(self) -> list[Block]:
+        return split(self.item_codes, self.item_offsets)
+
     @cached_property
     def by_user(self) -> UserIndex:
         return UserIndex.build(self.user_codes, len(self.users))
 
     @cached_property
     def counts(self) -> OpinionCounts:
-        return OpinionCounts.build(self.sentiments, self.rating_codes, self.item_offsets)
+        return OpinionCounts.build(self.sentiments, self.rating_codes, self.blocks)
 
     @cached_property
     def reviews_per_item(self) -> NDArray[np.int64]:

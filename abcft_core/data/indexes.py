@@ -2,16 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+
+from abcft_core.data.blocks import Block
 
 
 def spans(starts: NDArray[np.integer], stops: NDArray[np.integer]) -> NDArray[np.int64]:
     """The ranges `starts[k]:stops[k]`, one after the other."""
     sizes = stops - starts
     return np.repeat(stops - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+
+
+def sort_keys(keys: NDArray[np.integer]) -> None:
+    """Sort in place. NumPy's sort has one thread, and is five times slower on AMD's Zen 4."""
+    if len(keys) < 2**19:  # Too few to repay importing Polars.
+        keys.sort()
+    else:
+        import polars as pl
+
+        keys[:] = pl.Series(keys).sort().to_numpy()
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +40,7 @@ class UserIndex:
         packed = user_codes.astype(np.int64)
         packed <<= 32
         packed |= np.arange(len(packed), dtype=np.int32)
-        packed.sort()
+        sort_keys(packed)
         offsets = np.zeros(n_users + 1, np.int32)
         np.add.at(offsets[1:], user_codes, np.int32(1))
         return cls(frozen(np.cumsum(offsets, out=offsets)), frozen(packed.astype(np.int32)))
@@ -46,15 +59,15 @@ class OpinionCounts:
         cls,
         sentiments: NDArray[np.int8],
         rating_codes: NDArray[np.unsignedinteger],
-        item_offsets: NDArray[np.int64],
+        blocks: Sequence[Block],
     ) -> OpinionCounts:
-        starts = item_offsets[:-1]
-        shape = (len(starts), sentiments.shape[1])
+        shape = (blocks[-1].items.stop, sentiments.shape[1])
         positive, negative, rated = (np.empty(shape, np.int32, order="F") for _ in range(3))
-        for aspect, column in enumerate(sentiments.T):
-            positive[:, aspect] = np.add.reduceat(column > 0, starts, dtype=np.int32)
-            negative[:, aspect] = np.add.reduceat(column < 0, starts, dtype=np.int32)
-            rated[:, aspect] = np.add.reduceat(rating_codes[:, aspect] > 0, starts, dtype=np.int32)
+        for block in blocks:
+            for aspect, column in enumerate(sentiments[block.rows].T):
+                positive[block.items, aspect] = block.count(column > 0)
+                negative[block.items, aspect] = block.count(column < 0)
+                rated[block.items, aspect] = block.count(rating_codes[block.rows, aspect] > 0)
         return cls(frozen(positive), frozen(negative), frozen(rated - positive - negative))
 
 

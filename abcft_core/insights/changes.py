@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from abcft_core.data.blocks import Block
 from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.vocabulary import Id, as_id
 from abcft_core.errors import AbcftError, NotEnoughDataError
 from abcft_core.insights.columns import Day, Period, as_day, need_dates
 from abcft_core.insights.evidence import NOTICEABLE, compare_shares, is_finding
 from abcft_core.progress import Progress, silent
-from abcft_core.tools.blocks import Block, blocks
 from abcft_core.tools.measures import MIN_OPINIONS, controversy, popularity
 from abcft_core.words import counted, positive_share
 
@@ -52,7 +52,7 @@ def find_changes(
     all_dates = need_dates(data, "see what changed")
     before, after = _periods(all_dates[rows], split, before, after)
     code, counted_blocks = 0 if item is None else data.items.code(item), []
-    for block in blocks(data) if item is None else [Block.of(data, code, code + 1)]:
+    for block in data.blocks if item is None else [Block.of(data.item_offsets, code, code + 1)]:
         progress(block.rows.start / len(data), "Counting opinions in both periods")
         days, sentiments = all_dates[block.rows], data.sentiments[block.rows].T
         periods, sides = (before.holds(days), after.holds(days)), (sentiments > 0, sentiments < 0)

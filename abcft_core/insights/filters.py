@@ -9,11 +9,11 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
+from abcft_core.data.blocks import Block
 from abcft_core.data.dataset import Dataset
 from abcft_core.data.vocabulary import Id, Vocabulary, as_id
 from abcft_core.errors import NotEnoughDataError, check_count
 from abcft_core.insights.columns import Day, Period, need_dates, need_segment
-from abcft_core.tools.blocks import Block, blocks
 from abcft_core.words import listed
 
 Ids = Id | Iterable[Id]
@@ -104,16 +104,16 @@ class Filters:
 
         def count(block: Block, reviews: NDArray[np.bool_], step: int) -> None:
             np.add.at(users, data.user_codes[block.rows].compress(reviews), np.int32(step))
-            items[block.items] += step * np.add.reduceat(reviews, block.starts, dtype=np.int32)
+            items[block.items] += step * block.count(reviews)
 
-        for block in blocks(data):
+        for block in data.blocks:
             count(block, keep[block.rows], 1)
         while True:
             few_users = (users > 0) & (users < self.min_user_reviews)
             few_items = (items > 0) & (items < self.min_item_reviews)
             if not few_users.any() and not few_items.any():
                 return
-            for block in blocks(data):
+            for block in data.blocks:
                 dropped = few_users.take(data.user_codes[block.rows])
                 dropped |= np.repeat(few_items[block.items], block.sizes)
                 dropped &= keep[block.rows]

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from abcft_core.data.blocks import Block
 from abcft_core.data.dataset import Dataset
 from abcft_core.data.indexes import frozen
 from abcft_core.insights.memo import once_per_dataset
-from abcft_core.tools.blocks import Block, blocks
 from abcft_core.tools.measures import share
 
 
@@ -22,10 +22,10 @@ def reviewer_generosity(data: Dataset) -> NDArray[np.float32]:
     residuals = np.empty(len(data), np.float32)
     # A user's sum of residuals and their number, as one complex number: one look-up finds both.
     sums = np.zeros(len(data.users), np.complex128)
-    for block in blocks(data):
+    for block in data.blocks:
         residuals[block.rows] = _residuals(data, block)
         np.add.at(sums, data.user_codes[block.rows], _counted(residuals[block.rows]))
-    for block in blocks(data):
+    for block in data.blocks:
         others = sums.take(data.user_codes[block.rows]) - _counted(residuals[block.rows])
         generosity = np.where(others.imag > 0, others.real / (others.imag + 1), np.nan)
         # Rounded, so that what is left of the review's own residual cannot break a tie.
@@ -38,7 +38,7 @@ def _residuals(data: Dataset, block: Block) -> NDArray[np.floating]:
     levels = np.nan_to_num(data.levels).astype(np.float32)
     residual, compared = np.zeros((2, block.sizes.sum()), np.float32)
     for codes in data.rating_codes[block.rows].T:
-        ratings, rated = levels.take(codes), np.add.reduceat(codes > 0, block.starts, dtype=int)
+        ratings, rated = levels.take(codes), block.count(codes > 0)
         mean = np.add.reduceat(ratings, block.starts, dtype=np.float64) / np.maximum(rated, 1)
         # A rating's distance from the mean of the other n - 1 is n / (n - 1) times that from all n.
         stretch = np.where(rated > 1, rated / np.maximum(rated - 1, 1), 0).astype(np.float32)

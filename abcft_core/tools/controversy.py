@@ -79,8 +79,11 @@ def _in_reach(positive: np.ndarray, negative: np.ndarray, n: int) -> NDArray[np.
     """The items with opinions that could make the top n of either ranking.
 
     Any n items set a bar with their lowest `controversy_low`, which no less split item can reach.
+    A cheap likeness of that measure picks n that set it high.
     """
-    minority, opinions = np.minimum(positive, negative), positive + negative
-    some = top(n, -minority).positions
-    bar = np.nan_to_num(controversy_interval(positive[some], negative[some])[0].min())
-    return (opinions > 0) & (minority >= bar / 2 * opinions)
+    minority = np.minimum(positive, negative).astype(np.float32)
+    opinions = (positive + negative).astype(np.float32)
+    some = top(n, (2 * np.sqrt(minority) - minority) / (opinions + 4)).positions
+    bar = np.fmax(controversy_interval(positive[some], negative[some])[0].min(), 0)
+    # A shade under half, for the rounding of single precision.
+    return (opinions > 0) & (minority >= float(bar) * 0.499 * opinions)

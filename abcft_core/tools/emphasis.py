@@ -5,7 +5,6 @@ import pandas as pd
 
 from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.vocabulary import Id
-from abcft_core.tools.blocks import blocks
 from abcft_core.tools.frames import frame
 from abcft_core.tools.measures import popularity, share
 from abcft_core.tools.ranking import aspect_order
@@ -32,7 +31,7 @@ def average_emphasis(data: Dataset) -> pd.Series:
     # The narrowest counts make the smallest table to look users up in.
     reviews = data.reviews_per_user.astype(np.min_scalar_type(data.reviews_per_user.max()))
     totals = np.zeros(len(data.aspects))
-    for block in blocks(data):
+    for block in data.blocks:
         weights = 1 / reviews.take(data.user_codes[block.rows])
         totals += np.einsum("i,ij->j", weights, data.sentiments[block.rows] != 0)
     return pd.Series(totals, index=pd.Index(data.aspects, name="aspect")) / len(data.users)

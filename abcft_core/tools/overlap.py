@@ -6,7 +6,7 @@ from numba import njit
 _USERS_PER_BLOCK = 2**14
 
 
-@njit(cache=True, nogil=True)
+@njit(cache=True, nogil=True, error_model="numpy")
 def overlaps(
     user_codes: np.ndarray,
     column: np.ndarray,
@@ -24,28 +24,32 @@ def overlaps(
     sorted by user, so users are counted a block at a time, in tallies that stay in the cache.
     """
     tallies = np.zeros((_USERS_PER_BLOCK, 4), np.int32)
-    met = np.empty(_USERS_PER_BLOCK + 1, np.int32)
+    met = np.empty(_USERS_PER_BLOCK + 1, np.uint16)
     cursors, me, count, first = starts.copy(), user_codes[own_rows[0]], 0, 0
+    own = column[own_rows]
     while (cursors < stops).any():
         new = 0
-        for k in range(len(own_rows)):
-            row, stop, mine = cursors[k], stops[k], column[own_rows[k]]
-            while row < stop and user_codes[row] < first + _USERS_PER_BLOCK:
-                slot, theirs = user_codes[row] - first, column[row]
-                met[new] = slot
+        for k, mine in enumerate(own):
+            users, opinions = user_codes[cursors[k] : stops[k]], column[cursors[k] : stops[k]]
+            done = len(users)
+            for row in range(len(users)):
+                if users[row] >= first + _USERS_PER_BLOCK:
+                    done = row
+                    break
+                slot, theirs = np.uint16(users[row] - first), opinions[row]
+                met[np.uint32(new)] = slot
                 new += tallies[slot, 0] == 0
                 tallies[slot, 0] += 1
                 tallies[slot, 1] += mine * theirs > 0
                 tallies[slot, 2] += mine * theirs < 0
                 tallies[slot, 3] += (mine - theirs) * (mine - theirs)
-                row += 1
-            cursors[k] = row
+            cursors[k] += done
         for slot in met[:new]:
-            common = tallies[slot, 0]
+            common, at = tallies[slot, 0], np.uint32(count)
             if common >= min_common and first + slot != me:
-                found[count, 0], found[count, 1] = first + slot, common
-                found[count, 2], found[count, 3] = tallies[slot, 1], tallies[slot, 2]
-                squared[count] = tallies[slot, 3] / (common * common)
+                found[at, 0], found[at, 1] = first + slot, common
+                found[at, 2], found[at, 3] = tallies[slot, 1], tallies[slot, 2]
+                squared[at] = tallies[slot, 3] / (common * common)
                 count += 1
             for tally in range(4):
                 tallies[slot, tally] = 0

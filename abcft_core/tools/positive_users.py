@@ -1,23 +1,24 @@
 """An item's most positive users (MPU), and whether their liking carries over (Hypothesis 1)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from abcft_core.data.blocks import Block
 from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.vocabulary import Id
 from abcft_core.errors import check_count
 from abcft_core.progress import Progress, silent
-from abcft_core.tools.blocks import Block, blocks
 from abcft_core.tools.measures import popularity, share
 from abcft_core.tools.ranking import top
 from abcft_core.tools.reviews import reviews_of
 
-# Hiding an aspect lowers a squared distance by at most 4, so a user 5 from an item's cut is
-# on the same side of it whichever aspect is hidden.
+# Hiding an aspect lowers a squared distance by at most 4, so a user 5 nearer than an item's n-th
+# has a place whichever aspect is hidden, and one 5 further has none.
 _REACH = 5
 
 
@@ -30,7 +31,8 @@ def most_positive_users(
     """
     check_dataset(data)
     rows, codes = data.item_rows(item), data.aspect_codes(aspects)
-    squared = _squared_distance(data, rows, slice(None) if aspects is None else codes)
+    compared = slice(None) if aspects is None else codes
+    squared = _squared_distance(_gaps(data.sentiments.T[compared, rows]))
     rating_or_zero = np.concatenate([[0], data.levels[1:]])
 
     def mean_rating(at: NDArray[np.intp]) -> NDArray[np.float64]:
@@ -80,7 +82,7 @@ def leave_one_aspect_out(data: Dataset, n: int = 10) -> LeaveOneOut:
     """
     check_dataset(data)
     check_count("n", n)
-    sums = np.sum([_test_items(data, block, min(n, len(data))) for block in blocks(data)], axis=0)
+    sums = np.sum([_test_items(data, block, min(n, len(data))) for block in data.blocks], axis=0)
     by_aspect = pd.DataFrame(
         {
             "aspect": data.aspects,
@@ -111,56 +113,62 @@ def accuracy_table(results: Iterable[LeaveOneOut]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["n", "accuracy", "base_rate", "cells"])
 
 
-def _squared_distance(data: Dataset, rows: slice, aspects: list[int] | slice) -> np.ndarray:
-    """Sum of (1 - s)^2 for each review."""
-    gaps = 1 - data.sentiments.T[aspects, rows]
+def _gaps(sentiments: NDArray[np.int8]) -> NDArray[np.int8]:
+    """(1 - s)^2."""
+    gaps = 1 - sentiments
     gaps *= gaps
-    return gaps.sum(axis=0, dtype=np.int16 if len(data.aspects) < 2**13 else int)
+    return gaps
+
+
+def _squared_distance(gaps: NDArray[np.int8]) -> np.ndarray:
+    """The sum over the aspects, in the narrowest type that holds it: the quickest to rank."""
+    return gaps.sum(axis=0, dtype=np.min_scalar_type(-4 * len(gaps) - 1))
 
 
 def _test_items(data: Dataset, block: Block, places: int) -> NDArray[np.float64]:
     """Per hidden aspect, over some items' cells: the sum of accuracy, of base rate, and of 1."""
-    items, rows, sizes = block.items, block.rows, block.sizes
-    slots = _slots(_squared_distance(data, rows, slice(None)), sizes, places)
-    base_rates = popularity(data.counts.positive[items], data.counts.negative[items])
+    base_rates = popularity(data.counts.positive[block.items], data.counts.negative[block.items])
     sums = np.zeros((len(data.aspects), 3))
-    for aspect, sentiment in enumerate(data.sentiments[rows].T):
-        accuracy = popularity(*_opinions_of_the_chosen(slots + sentiment, len(sizes), places))
+    for aspect, table in enumerate(_contenders(data.sentiments[block.rows].T, block, places)):
+        tied = table.sum(axis=1)
+        taken = np.minimum(tied, np.maximum(places - tied.cumsum(axis=0) + tied, 0))
+        disliking, _, liking = np.einsum("bi,bsi->si", taken / np.maximum(tied, 1), table)
+        accuracy = popularity(liking, disliking)
         cells = ~np.isnan(accuracy)
         sums[aspect] = accuracy[cells].sum(), base_rates[cells, aspect].sum(), cells.sum()
     return sums
 
 
-def _slots(squared: np.ndarray, sizes: NDArray[np.int64], places: int) -> NDArray[np.int64]:
-    """Each review's slot in an items x distance bands x sentiments table, for a sentiment of 0.
+def _contenders(sentiments: NDArray[np.int8], block: Block, places: int) -> Iterator[np.ndarray]:
+    """For each hidden aspect, counts of reviewers as bands x their sentiment on it x items.
 
-    The band is the squared distance on all aspects, counted from that of the item's n-th user.
+    A band is a squared distance on the other aspects, nearest first. The last is that of the item's
+    n-th user on all aspects, beyond which nobody can have a place.
     """
-    items, width = np.arange(len(sizes)), int(squared.max()) + 1
-    ranked = np.repeat((items * width).astype(np.min_scalar_type(-width * len(items))), sizes)
-    ranked += squared
-    ranked.sort()
-    cuts = ranked[np.cumsum(sizes) - sizes + np.minimum(sizes, places) - 1] - items * width
-    bands = (squared - np.repeat(cuts.astype(squared.dtype), sizes)).clip(-_REACH, _REACH)
-    return np.repeat((items * (2 * _REACH + 1) + _REACH) * 3 + 1, sizes) + 3 * bands
+    gaps, items = _gaps(sentiments), np.arange(len(block.sizes), dtype=np.int32)
+    squared, item_of = _squared_distance(gaps), np.repeat(items, block.sizes)
+    # Those who like everything are many, and alike whichever aspect is hidden: count them once.
+    ideal = squared == 0
+    ideals = block.count(ideal)
+    cuts, short = np.zeros(len(items), squared.dtype), ideals < places
+    cuts[short] = _nth_lowest(squared[np.repeat(short, block.sizes)], block.sizes[short], places)
+    bands = (squared - np.repeat(cuts, block.sizes)).clip(-_REACH, _REACH).astype(np.int8) + _REACH
+    bands += 2 * _REACH * ideal.view(np.int8)
+    shape = (_REACH + 1, 3, len(items))
+    for sentiment, gap in zip(sentiments, gaps, strict=True):
+        hidden = bands - gap
+        (near,) = (hidden <= _REACH).nonzero()
+        kind = 3 * hidden.take(near).clip(0) + sentiment.take(near) + 1
+        slots = kind * np.intp(len(items)) + item_of.take(near)
+        table = np.bincount(slots, minlength=prod(shape)).reshape(shape)
+        table[(_REACH - cuts).clip(0), 2, items] += ideals
+        yield table
 
 
-def _opinions_of_the_chosen(
-    slots: NDArray[np.int64], items: int, places: int
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Per item, how many of the places go to users who like, and dislike, the hidden aspect."""
-    shape = (items, 2 * _REACH + 1, 3)
-    negative, neutral, positive = np.bincount(slots, minlength=np.prod(shape)).reshape(shape).T
-    liking, disliking = np.zeros((2, items))
-    free = np.full(items, places)
-    for band in range(-4, _REACH + 1):
-        # Without the hidden aspect, a 0 on it is 1 nearer than on all aspects, and a -1 is 4.
-        likes = positive[band] if band >= 0 else 0
-        dislikes = negative[band + 4]
-        tied = likes + dislikes + (neutral[band + 1] if band >= -1 else 0)
-        taken = np.minimum(free, tied)
-        each = taken / np.maximum(tied, 1)
-        liking += each * likes
-        disliking += each * dislikes
-        free -= taken
-    return liking, disliking
+def _nth_lowest(values: np.ndarray, sizes: NDArray[np.int64], n: int) -> np.ndarray:
+    """Of each run of `sizes` values; its highest, if it has fewer than n."""
+    width = int(values.max(initial=0)) + 1
+    ranked = values.astype(np.min_scalar_type(width * (len(sizes) + 1)))
+    ranked += np.repeat(np.arange(len(sizes), dtype=ranked.dtype) * width, sizes)
+    ranked.sort(kind="stable")  # A radix sort, on 16 bits.
+    return ranked[np.cumsum(sizes) - sizes + np.minimum(sizes, n) - 1] % width

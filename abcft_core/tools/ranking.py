@@ -60,12 +60,11 @@ def _split_at(key: np.ndarray, n: int) -> tuple[NDArray[np.intp], NDArray[np.int
     """The positions below the n-th lowest value, and those equal to it."""
     if len(key) <= n:
         return np.arange(len(key)), np.arange(0)
-    cut = key.min()
-    level = np.flatnonzero(key == cut)
-    # Sentiments tie so often that the lowest value alone usually fills the places.
-    if len(level) >= n:
-        return np.arange(0), level
-    cut = np.partition(key, n - 1)[n - 1]
-    near = np.flatnonzero(key <= cut)
-    ahead = key[near] < cut
-    return near[ahead], near[~ahead]
+    # The lowest of each of n stretches are n values, so the highest of them bounds the n-th.
+    bound = key[: len(key) // n * n].reshape(n, -1).min(axis=1).max()
+    (below,) = (key < bound).nonzero()
+    if len(below) < n:
+        return below, (key == bound).nonzero()[0]
+    values = key[below]
+    cut = np.partition(values, n - 1)[n - 1]
+    return below[values < cut], below[values == cut]

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 
 import abcft_core as ab
+from abcft_core.data.indexes import sort_keys
 from abcft_core.data.reading.people import Ids
 from abcft_core.data.reading.table import Column
 from abcft_core.data.vocabulary import Vocabulary
@@ -71,3 +72,12 @@ def test_names_label_and_find_their_ids():
     items = Vocabulary("item", pa.array(list("1234"), pa.large_string()), names)
     assert items.labels("1234") == ["Ritz (1)", "Ritz (2)", "Savoy", "4"]
     assert list(items.search("RITZ")) == [0, 1]
+
+
+@pytest.mark.parametrize("size", [100, 600_000])
+@pytest.mark.parametrize("kind", [np.int64, np.uint64])
+def test_few_and_many_keys_are_sorted_in_place(size, kind):
+    keys = np.random.default_rng(0).integers(0, np.iinfo(kind).max, size, kind)
+    expected = np.sort(keys)
+    sort_keys(keys)
+    np.testing.assert_array_equal(keys, expected)

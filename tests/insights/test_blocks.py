@@ -16,7 +16,7 @@ def whole_table_results(data):
 
 def test_the_size_of_a_block_changes_no_result(demo):
     digest, generosity, changes, emphasis = whole_table_results(demo)
-    with patch("abcft_core.tools.blocks._ROWS", 300):
+    with patch("abcft_core.data.blocks._ROWS", 300):
         again = whole_table_results(demo)
     assert again[0] == digest != demo.digest
     np.testing.assert_array_equal(again[1], generosity)

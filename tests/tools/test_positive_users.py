@@ -43,7 +43,7 @@ def test_leave_one_aspect_out_follows_its_definition(t, n):
             if places[1] + places[-1]:
                 accuracy = places[1] / (places[1] + places[-1])
                 cells.append((hidden, accuracy, t.popularity(item, hidden)))
-    with patch("abcft_core.tools.blocks._ROWS", 9):
+    with patch("abcft_core.data.blocks._ROWS", 9):
         result = ab.leave_one_aspect_out(t.data, n)
     assert result.cells == len(cells)
     for got, aspects in [

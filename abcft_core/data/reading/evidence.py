@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from abcft_core.data.indexes import sort_keys
 from abcft_core.data.reading import names as words
 from abcft_core.data.reading.dates import holds_dates
 from abcft_core.data.reading.delimited import TRIPLE
@@ -21,7 +22,7 @@ def combinations(columns: Sequence[Column]) -> int:
     for column in columns:
         key *= np.uint64(len(column.values))
         key += column.codes
-    key.sort()
+    sort_keys(key)
     return 1 + int(np.count_nonzero(key[1:] != key[:-1]))
 
 

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from abcft_core.data.indexes import sort_keys
 from abcft_core.data.reading.table import Column, Index, as_arrow, tally
 from abcft_core.data.vocabulary import Vocabulary
 
@@ -100,7 +101,7 @@ def sorted_by(items: Index, users: Index) -> tuple[Index, NDArray[np.int32], NDA
     if row_bits + user_bits + int(items.max()).bit_length() < 64:
         packed <<= row_bits
         packed |= np.arange(len(packed), dtype=np.int32)
-        packed.sort()
+        sort_keys(packed)
         order = packed & (2**row_bits - 1)
         packed >>= row_bits
     else:

@@ -11,6 +11,7 @@ import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from abcft_core.data.indexes import sort_keys
 from abcft_core.data.reading.cells import Numbers, Profile
 from abcft_core.data.reading.names import Name
 from abcft_core.errors import AbcftError
@@ -152,7 +153,7 @@ def _first_equal(texts: pl.Series, seed: int) -> NDArray[np.int32]:
     bits = np.uint64(len(texts).bit_length())
     packed = texts.hash(seed).to_numpy() << bits
     packed |= np.arange(len(texts), dtype=np.uint32)
-    packed.sort()
+    sort_keys(packed)
     positions = packed.astype(np.int32) & np.int32(2 ** int(bits) - 1)
     packed >>= bits
     starts = np.flatnonzero(np.r_[True, packed[1:] != packed[:-1]])

@@ -1,13 +1,10 @@
 """Whole-table work a block at a time, so that its temporary arrays stay in the cache."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
-
-from abcft_core.data.dataset import Dataset
 
 _ROWS = 2**18
 
@@ -22,12 +19,16 @@ class Block:
     sizes: NDArray[np.int64]
 
     @classmethod
-    def of(cls, data: Dataset, first: int, stop: int) -> "Block":
-        offsets = data.item_offsets[first : stop + 1]
+    def of(cls, item_offsets: NDArray[np.int64], first: int, stop: int) -> "Block":
+        offsets = item_offsets[first : stop + 1]
         rows = slice(offsets[0], offsets[-1])
         return cls(slice(first, stop), rows, offsets[:-1] - offsets[0], np.diff(offsets))
 
+    def count(self, reviews: NDArray[np.bool_]) -> NDArray[np.int32]:
+        """How many of each item's reviews are marked."""
+        return np.add.reduceat(reviews, self.starts, dtype=np.int32)
 
-def blocks(data: Dataset) -> Iterator[Block]:
-    firsts = np.unique(data.item_codes[::_ROWS]).tolist()
-    return (Block.of(data, *items) for items in pairwise([*firsts, len(data.items)]))
+
+def split(item_codes: NDArray[np.int32], item_offsets: NDArray[np.int64]) -> list[Block]:
+    firsts = [*np.unique(item_codes[::_ROWS]).tolist(), len(item_offsets) - 1]
+    return [Block.of(item_offsets, *items) for items in pairwise(firsts)]
