@@ -20,7 +20,7 @@ from abcft_core.tools.clusters import (
     emphasis_clusters,
     sentiment_clusters,
 )
-from abcft_core.tools.kmeans import kmeans
+from abcft_core.tools.kmeans import rough_kmeans
 from abcft_core.tools.measures import MIN_OPINIONS
 from abcft_core.words import counted, percent
 
@@ -87,7 +87,7 @@ def check_clusters(
         overlaps.append(_overlap(rng, patterns, weights, labels, len(table)))
         if done < SHUFFLES:
             chance.append(_shuffled_separation(rng, values, len(table)))
-    separation = _separation(patterns, weights, clusters.inertia)
+    separation = _separation(patterns, weights, len(table))
     stability = pd.DataFrame(overlaps).mean().to_numpy()
     enough = len(values) >= 3 * MIN_OPINIONS
     structured = enough and separation > max(chance) + 1e-9
@@ -147,7 +147,7 @@ def _overlap(
     size = weights.sum() if len(patterns) <= _MOST_DRAWN else _MOST_DRAWN
     drawn = rng.multinomial(size, weights / weights.sum())
     at = np.flatnonzero(drawn)
-    again = kmeans(patterns[at], drawn[at], k, int(rng.integers(2**31))).labels
+    again = rough_kmeans(patterns[at], drawn[at], k, int(rng.integers(2**31))).labels
     shared = np.bincount(labels[at] * k + again, drawn[at], k * k).reshape(k, k)
     sizes = shared.sum(axis=1)
     jaccard = shared / np.maximum(sizes[:, None] + shared.sum(axis=0) - shared, 1)
@@ -158,13 +158,13 @@ def _shuffled_separation(rng: Generator, values: NDArray[np.int8], k: int) -> fl
     size = min(len(values), _MOST_DRAWN)
     shuffled = np.column_stack([rng.choice(column, size, replace=False) for column in values.T])
     patterns, which = distinct_patterns(shuffled)
-    weights = np.bincount(which)
-    return _separation(patterns, weights, kmeans(patterns, weights, k).inertia)
+    return _separation(patterns, np.bincount(which), k)
 
 
-def _separation(patterns: np.ndarray, weights: np.ndarray, inertia: float) -> float:
-    spread = kmeans(patterns, weights, 1).inertia
-    return 1 - inertia / spread if spread else 0.0
+def _separation(patterns: np.ndarray, weights: np.ndarray, k: int) -> float:
+    """Real and shuffled ratings get the same search, or the longer one would seem the sharper."""
+    spread, within = (rough_kmeans(patterns, weights, each).inertia for each in (1, k))
+    return 1 - within / spread if spread else 0.0
 
 
 def _makeup(data: Dataset, rows: slice, labels: NDArray[np.intp], k: int) -> pd.DataFrame:

@@ -17,7 +17,7 @@ from abcft_core.errors import AbcftError, check_count
 
 MAX_K = 50
 _LARGEST_AUTO_K = 10
-_MOST_RESTARTS, _FEWEST_RESTARTS = 256, 4
+_MOST_RESTARTS, _ROUGH_RESTARTS, _FEWEST_RESTARTS = 256, 32, 4
 _DISTANCES_PER_STEP = 200_000
 _MOST_STEPS = 100
 _TOLERANCE = 1e-4
@@ -43,12 +43,16 @@ def kmeans(points: np.ndarray, weights: np.ndarray, k: int | str = 5, seed: int 
     check_count("seed", seed, minimum=0)
     if k == "auto":
         ks = range(1, _LARGEST_AUTO_K + 1)
-        # The curve's shape needs fewer restarts than the final clusters do.
-        curve = [_best_of(_MOST_RESTARTS // 8, points, weights, each, seed).inertia for each in ks]
+        curve = [rough_kmeans(points, weights, each, seed).inertia for each in ks]
         k = ks[np.argmax(np.linspace(curve[0], curve[-1], len(ks)) - curve)]
     if isinstance(k, bool) or not isinstance(k, int | np.integer) or not 1 <= k <= MAX_K:
         raise AbcftError(f"k must be 'auto' or a whole number from 1 to {MAX_K}, not {k!r}.")
     return _best_of(_MOST_RESTARTS, points, weights, int(k), seed)
+
+
+def rough_kmeans(points: np.ndarray, weights: np.ndarray, k: int, seed: int = 0) -> Partition:
+    """With fewer restarts, for clusterings that are only compared with each other."""
+    return _best_of(_ROUGH_RESTARTS, points, weights, k, seed)
 
 
 def _best_of(most: int, points: np.ndarray, weights: np.ndarray, k: int, seed: int) -> Partition:

@@ -1,7 +1,7 @@
 """Work that is done once, shared by all visitors, and forgotten when it has been least used."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from functools import lru_cache, partial
 from inspect import signature
 from threading import Lock
@@ -14,25 +14,52 @@ import abcft_core as ab
 
 Result = TypeVar("Result")
 _QUIET_SECONDS = 0.3
+_ABANDONED_SECONDS = 5.0
 
 
-@dataclass
-class _Slot:
-    lock: Lock = field(default_factory=Lock)
-    result: list[Any] = field(default_factory=list)
+class _Job:
+    """Work on a thread of its own, since any click stops the thread that runs the page.
 
-    def fill(self, work: Callable[[], object]) -> None:
-        """Do the work unless it is done; a second visitor waits for the first."""
-        with self.lock:
-            if not self.result:
-                self.result.append(work())
+    Work that reports progress is given up once nobody has waited for it for a while.
+    """
+
+    def __init__(self) -> None:
+        self.step: tuple[float, str] | None = None
+        self._future: Future[Any] | None = None
+        self._wanted, self._lock = monotonic(), Lock()
+
+    def attempt(self, work: Callable[..., Any]) -> Future[Any] | None:
+        """Start the work unless it is under way, and wait a moment. None while it goes on."""
+        with self._lock:
+            self._wanted = monotonic()
+            future = self._future or self._start(work)
+        done = wait([future], _QUIET_SECONDS).done
+        return future if done and not isinstance(future.exception(), CancelledError) else None
+
+    def _start(self, work: Callable[..., Any]) -> Future[Any]:
+        options = {"progress": self._report} if "progress" in signature(work).parameters else {}
+        thread = ThreadPoolExecutor(1)
+        future = self._future = thread.submit(work, **options)
+        future.add_done_callback(self._forget_failure)
+        thread.shutdown(wait=False)
+        return future
+
+    def _forget_failure(self, future: Future[Any]) -> None:
+        # Its traceback would keep all that the work had built.
+        if future.exception():
+            self._future, self.step = None, None
+
+    def _report(self, share: float, step: str) -> None:
+        if monotonic() - self._wanted > _ABANDONED_SECONDS:
+            raise CancelledError
+        self.step = min(max(float(share), 0.0), 1.0), step
 
 
 class Cache:
     """Remembers up to `entries` results. Streamlit's caches cannot draw a progress bar."""
 
     def __init__(self, entries: int) -> None:
-        self._slot = lru_cache(entries)(lambda _key: _Slot())
+        self._job = lru_cache(entries)(lambda _key: _Job())
         self._lock = Lock()
 
     def __call__(
@@ -40,43 +67,35 @@ class Cache:
     ) -> Result:
         """`work(data, *args, **options)`, which gets a progress bar if it takes `progress`.
 
-        `work` must come from an imported module, and callers must not change the result.
+        `work` must come from an imported module and draw nothing. Callers must not change the
+        result.
         """
-        slot = self._find(work, data, args, options)
+        job, call = self._find(work, data, args, options), partial(work, data, *args, **options)
         # Always one element, so that what follows keeps its place whether or not there was work.
         place = st.empty()
-        if not slot.result:
+        if not (finished := job.attempt(call)):
             with place.container(), st.spinner("Working…"):
-                bar = {"progress": _bar()} if "progress" in signature(work).parameters else {}
-                slot.fill(partial(work, data, *args, **options, **bar))
+                bar = st.empty()
+                while not (finished := job.attempt(call)):
+                    if job.step:
+                        bar.progress(*job.step)
             place.empty()
-        return slot.result[0]
+        return finished.result()
 
     def unseen(
         self, work: Callable[..., Result], data: ab.Dataset, *args: Hashable, **options: Hashable
     ) -> Result:
-        """The same without drawing anything, as a download needs."""
-        slot = self._find(work, data, args, options)
-        slot.fill(partial(work, data, *args, **options))
-        return slot.result[0]
+        """The same without drawing anything, for a download or for other remembered work."""
+        job, call = self._find(work, data, args, options), partial(work, data, *args, **options)
+        while not (finished := job.attempt(call)):
+            pass
+        return finished.result()
 
-    def _find(self, work: Hashable, data: ab.Dataset, args: Hashable, options: dict) -> _Slot:
+    def _find(self, work: Hashable, data: ab.Dataset, args: Hashable, options: dict) -> _Job:
         # A result may repeat the name or how the file was read, which the digest leaves out.
         source = (data.digest, data.name, *data.report.lines())
         with self._lock:
-            return self._slot((work, source, args, tuple(sorted(options.items()))))
-
-
-def _bar() -> Callable[[float, str], None]:
-    place, shown = st.empty(), monotonic()
-
-    def show(share: float, step: str) -> None:
-        nonlocal shown
-        if monotonic() - shown > _QUIET_SECONDS:
-            place.progress(min(max(float(share), 0.0), 1.0), step)
-            shown = monotonic()
-
-    return show
+            return self._job((work, source, args, tuple(sorted(options.items()))))
 
 
 remember = Cache(256)

@@ -49,4 +49,4 @@ def stressers(data: ab.Dataset) -> None:
 
 
 def _items(data: ab.Dataset, k: int | str, group: int, n: int, clusters: int) -> GroupItems:
-    return group_items(remember_large(user_groups, data, k), group, n, clusters)
+    return group_items(remember_large.unseen(user_groups, data, k), group, n, clusters)
