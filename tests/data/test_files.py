@@ -108,6 +108,19 @@ def test_two_sheets_of_reviews_are_asked_about(frame, read):
     assert len(read(book.getvalue(), sheet="2024")) == 7
 
 
+@pytest.mark.parametrize("index", [["user", "item"], ["item", "user"]])
+@pytest.mark.parametrize("corner", [0, 2])
+def test_a_cell_merged_down_counts_in_each_of_its_rows(frame, read, clean, index, corner):
+    book = io.BytesIO()
+    grouped = frame.set_index(index).sort_index()
+    as_text = {"options": {"strings_to_formulas": False}}
+    with pd.ExcelWriter(book, engine="xlsxwriter", engine_kwargs=as_text) as writer:
+        grouped.to_excel(writer, merge_cells=True, startrow=corner, startcol=corner)
+    data = read(book.getvalue())
+    assert data.digest == clean.digest
+    assert "merged down" in str(data.report)
+
+
 def test_json_lines_with_nan_and_a_broken_line(read):
     lines = [json.dumps({"user": "NaN", "item": n, "Food": v}) for n, v in enumerate([5, np.nan])]
     assert read("\n".join(lines)).to_frame().iloc[1].tolist() == ["NaN", "1", 0]

@@ -24,6 +24,7 @@ from abcft_core.data.reading.json_records import read_json
 from abcft_core.data.reading.mapping import Mapping
 from abcft_core.data.reading.table import Table
 from abcft_core.data.reading.tidying import tidy
+from abcft_core.data.reading.workbooks import choose_part, read_workbook
 from abcft_core.errors import AbcftError
 from abcft_core.progress import Progress, silent
 
@@ -90,7 +91,7 @@ def _read(path: Path, scratch: Path, mapping: Mapping, progress: Progress, depth
     if start.startswith(b"PAR1"):
         return formats.read_parquet([path], path.parent, progress)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
-        return formats.read_workbook(path, mapping)
+        return read_workbook(path, mapping)
     if not start.startswith((b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06")):
         return _read_text(path, scratch, mapping, progress)
     if depth > 2:
@@ -103,7 +104,7 @@ def _read(path: Path, scratch: Path, mapping: Mapping, progress: Progress, depth
     else:
         with zipfile.ZipFile(path) as archive:
             if _WORKBOOK_PARTS & {*archive.namelist()}:
-                return formats.read_workbook(path, mapping)
+                return read_workbook(path, mapping)
             _check_unpacked(sum(each.file_size for each in archive.infolist()), path.stat().st_size)
             mapping = _unzip(archive, target, mapping)
     return _read(target, scratch, mapping, progress, depth + 1)
@@ -126,7 +127,7 @@ def _unzip(archive: zipfile.ZipFile, target: Path, mapping: Mapping) -> Mapping:
         archive.extractall(target, names)
         return mapping
     names = [name for name in names if name.endswith(".inter") and mapping.sheet is None] or names
-    with archive.open(formats.choose_part(names, mapping.sheet if names[1:] else None)) as content:
+    with archive.open(choose_part(names, mapping.sheet if names[1:] else None)) as content:
         _spool(content, target)
     return replace(mapping, sheet=None) if names[1:] else mapping
 

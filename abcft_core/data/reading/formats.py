@@ -1,26 +1,18 @@
-"""The formats that bring their own structure: DataFrames, Parquet and Excel."""
+"""The formats that bring their own columns: DataFrames and Parquet."""
 
 from __future__ import annotations
 
-import re
-import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
 
 import pandas as pd
-import polars as pl
 import pyarrow as pa
 
 from abcft_core.data.reading import limits
 from abcft_core.data.reading.batches import Batch, Collector, named
-from abcft_core.data.reading.header import HEAD_ROWS, find_header, role_count
-from abcft_core.data.reading.mapping import AmbiguousError, Mapping
-from abcft_core.data.reading.names import Name
-from abcft_core.data.reading.table import Table, quoted
-from abcft_core.errors import AbcftError
+from abcft_core.data.reading.table import Table
 from abcft_core.progress import Progress
 from abcft_core.words import counted
 
@@ -85,73 +77,3 @@ def read_parquet(files: Sequence[Path], root: Path, progress: Progress) -> Table
     collector.add_all(batches())
     parts = f" in {counted(len(files), 'part')}" if len(files) > 1 else ""
     return collector.table().noting(f"The file is Parquet{parts}.")
-
-
-def read_workbook(path: Path, mapping: Mapping) -> Table:
-    import fastexcel
-
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            _check_sheets(archive)
-    try:
-        book = fastexcel.read_excel(path.read_bytes())
-        wanted = book.sheet_names
-        if mapping.sheet is not None:
-            wanted = [choose_part(wanted, mapping.sheet)]
-        options: dict[str, Any] = {"header_row": None, "skip_rows": 0, "dtypes": "string"}
-        sheets = {name: book.load_sheet(name, **options).to_polars() for name in wanted}
-    except fastexcel.FastExcelError as error:
-        raise AbcftError(
-            "The workbook cannot be opened: it is damaged or has a password. Save it again."
-        ) from error
-    heads = {name: sheet.head(HEAD_ROWS).fill_null("").rows() for name, sheet in sheets.items()}
-    name = _review_sheet(heads)
-    lines = range(1, HEAD_ROWS + 2)
-    header = find_header(heads[name], lines, mapping.header)
-    cells = sheets[name].slice(header.first_data_row)
-    collector = Collector()
-    collector.add([(n, c.rechunk().to_arrow()) for n, c in zip(header.names, cells, strict=False)])
-    table = replace(collector.table(header.first_data_row + 1), has_header=header.row is not None)
-    others = f", one of {len(book.sheet_names)}" if len(book.sheet_names) > 1 else ""
-    return table.noting(
-        f"The file is a workbook: sheet {name!r}{others}.", header.note("row", lines)
-    )
-
-
-def _check_sheets(archive: zipfile.ZipFile) -> None:
-    """A sheet is held as a full grid, so one far-off cell could take all the memory."""
-    limits.DOCUMENT.check(sum(each.file_size for each in archive.infolist()) / limits.MEGABYTE)
-    for name in archive.namelist():
-        if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-            sheet = pl.Series([archive.read(name).decode(errors="replace")])
-            cells = sheet.str.extract_all(r'<c r="[A-Z]{1,3}\d{1,7}"([^>]*[^/>])?>')[0]
-            rows = cells.str.extract(r"(\d+)").unique().to_list()
-            letters = cells.str.extract("([A-Z]+)").unique().to_list()
-            widths = [sum((ord(c) - 64) * 26**at for at, c in enumerate(e[::-1])) for e in letters]
-            limits.SHEET.check(max(map(int, rows), default=0) * max(widths, default=0))
-
-
-def _review_sheet(heads: dict[str, list[tuple[str, ...]]]) -> str:
-    def promise(head: list[tuple[str, ...]]) -> tuple[bool, bool, bool]:
-        wide = [row for row in head if sum(map(bool, row)) >= 3]
-        users = any(Name.of(cell).is_user for row in wide[:5] for cell in row)
-        return len(wide) > 1, any(role_count(row) for row in wide[:5]), users
-
-    best = max(map(promise, heads.values()), default=None)
-    names = [name for name, head in heads.items() if promise(head) == best]
-    return names[0] if best and not best[0] else choose_part(names, None)
-
-
-def choose_part(names: Sequence[str], wanted: str | int | None) -> str:
-    """A workbook's sheet or an archive's file: by name, by position, or the only one."""
-    if wanted is None and len(names) == 1:
-        return names[0]
-    for position, name in enumerate(names):
-        if wanted == name or (wanted not in names and str(wanted) == str(position)):
-            return name
-    cause = "Several parts could hold the reviews" if wanted is None else f"There is no {wanted!r}"
-    raise AmbiguousError(
-        f"{cause}. Choose one of {quoted(names)} with the sheet option.",
-        "sheet",
-        {name: name for name in names},
-    )
