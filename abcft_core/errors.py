@@ -1,7 +1,8 @@
 """What a user can get wrong. Every message is one line that names the cause and the cure."""
 
-from collections.abc import Collection
-from numbers import Integral
+import math
+from collections.abc import Collection, Hashable
+from numbers import Integral, Real
 
 
 class AbcftError(Exception):
@@ -28,3 +29,18 @@ def check_count(name: str, value: object, minimum: int = 1) -> None:
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise AbcftError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+
+
+def check_switch(name: str, value: object) -> None:
+    if not isinstance(value, Hashable) or value not in (True, False):
+        raise AbcftError(f"{name} must be true or false, not {value!r}.")
+
+
+def checked_number(name: str, value: object, low: float, high: float = math.inf) -> float:
+    """A number that a user gave, checked."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
+        limits = f"of at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+        raise AbcftError(f"{name} must be a number {limits}, not {value!r}.")
+    if math.isinf(float(value)):
+        raise AbcftError(f"{name} must be finite, not {value!r}.")
+    return float(value)

@@ -10,12 +10,12 @@ from scipy.special import expit
 
 from abcft_core.data.dataset import Dataset
 from abcft_core.data.vocabulary import Id
+from abcft_core.errors import check_switch
 from abcft_core.progress import Progress
 from abcft_core.recommend.biases import ITEM_BIAS, MEAN, USER_BIAS, Biases
 from abcft_core.recommend.factors import TASTE
 from abcft_core.recommend.histories import Cells, Histories, liked, mean_aspect_ratings
 from abcft_core.recommend.model import Model, Parts, Terms
-from abcft_core.recommend.neighbors import check_switch
 from abcft_core.recommend.newcomers import User
 from abcft_core.recommend.signals import AspectSignals, ChoiceSignals, RatingSignals
 from abcft_core.recommend.weighing import fit_ridge, fit_softmax

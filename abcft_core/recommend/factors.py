@@ -9,13 +9,12 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array
 
 from abcft_core.data.dataset import Dataset
-from abcft_core.errors import AbcftError, check_count
+from abcft_core.errors import AbcftError, check_count, checked_number
 from abcft_core.progress import Progress, silent
 from abcft_core.recommend.biases import ITEM_BIAS, MEAN, USER_BIAS, Biases
 from abcft_core.recommend.histories import Cells, Histories
 from abcft_core.recommend.kernels import descend, over_rows
 from abcft_core.recommend.model import Model, Terms
-from abcft_core.recommend.newcomers import within
 from abcft_core.tools.measures import Floats
 
 TASTE = "Match between this user's taste and the item"
@@ -132,7 +131,7 @@ class Factorization(LowRank):
     ) -> None:
         _check_factors(factors)
         check_count("iterations", iterations)
-        within("regularization", regularization, 0.001, 1e6)
+        checked_number("regularization", regularization, 0.001, 1e6)
         super().__init__(data, seed, progress)
         self._factors = Factors.fit(
             self._known, self._biases, seed, factors, regularization, iterations, progress

@@ -4,14 +4,13 @@ import numpy as np
 
 from abcft_core.data.dataset import Dataset
 from abcft_core.data.indexes import spans
-from abcft_core.errors import AbcftError, check_choice, check_count
+from abcft_core.errors import check_choice, check_count, check_switch, checked_number
 from abcft_core.progress import Progress, silent
 from abcft_core.recommend.biases import MEAN
 from abcft_core.recommend.factors import Baseline, Factorization, LowRank, Svd
 from abcft_core.recommend.histories import Cells, Histories
 from abcft_core.recommend.kernels import tally
 from abcft_core.recommend.model import Model, Terms
-from abcft_core.recommend.newcomers import within
 from abcft_core.recommend.similarity import ImputedPearson, Pearson, Raters
 from abcft_core.tools.measures import Floats, agreement, minkowski
 
@@ -36,7 +35,7 @@ class _Voting(Model):
     def __init__(
         self, data: Dataset, seed: int, progress: Progress, k: int | None, amplification: float
     ) -> None:
-        self._k, self._amplification = k, within("amplification", amplification, 1, 100)
+        self._k, self._amplification = k, checked_number("amplification", amplification, 1, 100)
         super().__init__(data, seed, progress)
         progress(0.5, "Indexing the ratings")
         rated = self._known.rated
@@ -100,7 +99,7 @@ class Neighbors(_Voting):
             check_choice("impute", impute, IMPUTERS)
         super().__init__(data, seed, progress, k, amplification)
         if default_vote is not None:
-            within("default_vote", default_vote, min(0, self.scale.low), self.scale.high)
+            checked_number("default_vote", default_vote, min(0, self.scale.low), self.scale.high)
         rated, factor = self._known.rated, np.ones(len(data.items))
         if inverse_user_frequency:
             factor = np.log(np.count_nonzero(rated.sizes) / rated.item_sums().clip(1))
@@ -156,7 +155,7 @@ class WeightedMajority(_Voting):
     _reasons = (MEAN, "The weighted vote of the item's reviewers")
 
     def __init__(self, data: Dataset, seed: int, progress: Progress, *, beta: float = 0.5) -> None:
-        self._beta = within("beta", beta, 0, 1)
+        self._beta = checked_number("beta", beta, 0, 1)
         super().__init__(data, seed, progress, k=None, amplification=1)
         self._raters = Raters(self._known.rated)
 
@@ -168,8 +167,3 @@ class WeightedMajority(_Voting):
         differed = self.scale.sentiment(common.mine) != self.scale.sentiment(common.theirs)
         np.multiply.at(weights, common.users[differed], self._beta)
         return weights
-
-
-def check_switch(name: str, value: object) -> None:
-    if not isinstance(value, bool | np.bool_):
-        raise AbcftError(f"{name} must be true or false, not {value!r}.")

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from numbers import Real
 
 import numpy as np
 
 from abcft_core.data.dataset import Dataset
 from abcft_core.data.vocabulary import Id
-from abcft_core.errors import AbcftError
+from abcft_core.errors import AbcftError, checked_number
 from abcft_core.recommend.histories import Histories, rating_scale
 from abcft_core.tools.measures import MIN_OPINIONS, Floats, controversy
 
@@ -34,7 +33,9 @@ class NewUser:
     def history(self, data: Dataset) -> Histories:
         scale = rating_scale(data)
         by_code = {
-            data.items.code(item): within(f"The rating of {item!r}", value, scale.low, scale.high)
+            data.items.code(item): checked_number(
+                f"The rating of {item!r}", value, scale.low, scale.high
+            )
             for item, value in self.ratings.items()
         }
         items, ratings = np.array([*by_code], np.int32), np.array([*by_code.values()], float)
@@ -44,21 +45,13 @@ class NewUser:
         """The emphasis on every aspect of the data."""
         weights = np.zeros(len(data.aspects))
         for aspect, value in self.emphasis.items():
-            weights[data.aspect_code(aspect)] = within(f"The emphasis on {aspect!r}", value, 0, 1)
+            weights[data.aspect_code(aspect)] = checked_number(
+                f"The emphasis on {aspect!r}", value, 0, 1
+            )
         return weights
 
 
 User = Id | NewUser
-
-
-def within(name: str, value: object, low: float, high: float = np.inf) -> float:
-    """A number that a user gave, checked."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
-        limits = f"of at least {low:g}" if high == np.inf else f"from {low:g} to {high:g}"
-        raise AbcftError(f"{name} must be a number {limits}, not {value!r}.")
-    if np.isinf(float(value)):
-        raise AbcftError(f"{name} must be finite, not {value!r}.")
-    return float(value)
 
 
 def steering(data: Dataset, emphasis: Floats) -> dict[str, Floats]:
