@@ -12,7 +12,7 @@ from abcft_core.data.reading.assembly import assemble
 from abcft_core.data.reading.files import Source, read_table
 from abcft_core.data.reading.limits import within_memory
 from abcft_core.data.reading.mapping import FILE_OPTIONS, Mapping
-from abcft_core.data.reading.roles import Roles
+from abcft_core.data.reading.roles import find_roles
 from abcft_core.data.reading.table import Table
 from abcft_core.progress import Progress, silent
 
@@ -41,7 +41,7 @@ class Draft:
     def roles(self) -> dict[str, tuple[str, ...]]:
         """The columns in each role, also where they do not yet make a data set."""
         mapping = Mapping(**self.options)
-        return self._once("roles", mapping, lambda: Roles(self.table(), mapping).names())
+        return self._once("roles", mapping, lambda: find_roles(self.table(), mapping).names())
 
     def dataset(self, progress: Progress = silent) -> Dataset:
         mapping, table = Mapping(**self.options), self.table()

@@ -18,7 +18,7 @@ from abcft_core.data.reading.mapping import Mapping
 from abcft_core.data.reading.names import Name, unique
 from abcft_core.data.reading.people import Ids, Survivors
 from abcft_core.data.reading.ratings import RatingReader
-from abcft_core.data.reading.roles import Roles
+from abcft_core.data.reading.roles import Roles, find_roles
 from abcft_core.data.reading.table import Column, Index, Table, as_arrow, quoted
 from abcft_core.data.reading.tidying import check_rows_left
 from abcft_core.data.vocabulary import Vocabulary
@@ -106,7 +106,7 @@ def assemble(table: Table, mapping: Mapping, name: str, progress: Progress = sil
 
 def _roles(table: Table, mapping: Mapping) -> Roles:
     """The roles, in the table without the rows that lack an item."""
-    roles = Roles(table, mapping)
+    roles = find_roles(table, mapping)
     if not table.has_header and (mapping.item is None or not (roles["aspects"] or roles["rating"])):
         raise AbcftError(
             f"There is no header, so say what the {len(table.columns)} columns are: give the "
