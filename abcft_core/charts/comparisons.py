@@ -49,7 +49,7 @@ def scorecard_chart(card: Scorecard) -> go.Figure:
         theme.rows_height(len(rows)),
         showlegend=True,
         xaxis=_GAP_AXIS,
-        yaxis=draw.row_axis([draw.wrapped(aspect) for aspect in rows["aspect"]]),
+        yaxis=theme.row_axis([draw.wrapped(aspect) for aspect in rows["aspect"]]),
         shapes=[draw.upright(0)],
     )
 
@@ -78,7 +78,7 @@ def side_by_side_chart(result: SideBySide) -> go.Figure:
         110 + 18 * count + len(aspects) * (12 + 15 * count),
         showlegend=True,
         xaxis=draw.share_axis("Positive share of opinions"),
-        yaxis=draw.row_axis([draw.wrapped(aspect) for aspect in aspects]),
+        yaxis=theme.row_axis([draw.wrapped(aspect) for aspect in aspects]),
         shapes=[stripe | {"y0": y - 0.5, "y1": y + 0.5} for y in range(0, len(aspects), 2)],
     )
 
@@ -98,7 +98,7 @@ def drivers_chart(drivers: Drivers) -> go.Figure:
         [draw.dots(rows, "weight", np.arange(len(rows)), theme.ACCENT)],
         theme.rows_height(len(rows)),
         xaxis={"title": {"text": "Overall points per aspect point"}, "zeroline": False},
-        yaxis=draw.row_axis([draw.wrapped(aspect) for aspect in rows["aspect"]]),
+        yaxis=theme.row_axis([draw.wrapped(aspect) for aspect in rows["aspect"]]),
         shapes=[draw.upright(0)],
     )
 

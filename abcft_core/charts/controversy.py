@@ -84,27 +84,16 @@ def score_heatmap(data: Dataset, grid: pd.DataFrame, measure: str = "popularity"
         "z": np.where(thin, 0, np.nan).reshape(len(items), -1),
         "colorscale": [[0, theme.NOT_RATED], [1, theme.NOT_RATED]],
     }
-    # A heatmap cannot be clicked, so invisible marks on top take the clicks and hold the figures.
-    marks = {
-        "type": "scatter",
-        "mode": "markers+text",
-        "x": x,
-        "y": y,
-        "text": text,
-        "textfont": {"color": np.where(thin, theme.INK, "#1B2430"), "size": 11},
-        "marker": {"symbol": "square", "size": 28, "opacity": 0, "color": theme.PALE},
-        "customdata": [[row] for row in range(len(grid))],
-        "hoverinfo": "text",
-        "hovertext": [
-            f"{theme.literal(items[i])}<br>{theme.literal(aspects[a])}: {p:,} for, {n:,} against"
-            for i, a, p, n in zip(y, x, positive, negative, strict=True)
-        ],
-    }
+    hover = [
+        f"{theme.literal(items[i])}<br>{theme.literal(aspects[a])}: {p:,} for, {n:,} against"
+        for i, a, p, n in zip(y, x, positive, negative, strict=True)
+    ]
+    ink = np.where(thin, theme.INK, theme.ON_PALE)
+    marks = theme.cell_marks(x, y, range(len(grid)), text, hover, ink)
     return theme.figure(
         [solid, grey, marks],
         height=90 + 29 * len(items),
         xaxis=theme.label_axis(aspects, 21, side="top", range=[-0.5, len(aspects) - 0.5]),
         yaxis=theme.label_axis(items, 22, range=[len(items) - 0.5, -0.5]),
-        hovermode="closest",
-        hoverdistance=60,
+        **theme.WHOLE_CELL,
     )

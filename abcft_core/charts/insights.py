@@ -48,7 +48,7 @@ def causes_chart(explanation: Explanation) -> go.Figure:
         barmode="stack",
         showlegend=True,
         xaxis=draw.share_axis("Share of the disagreement", range=[0, 1.02], showgrid=True),
-        yaxis=draw.row_axis(labels),
+        yaxis=theme.row_axis(labels),
     )
 
 
@@ -80,7 +80,7 @@ def groups_chart(explanation: Explanation, cause: str | None = None) -> go.Figur
         showlegend=True,
         uniformtext={"minsize": 10, "mode": "hide"},
         xaxis=draw.share_axis("Share of opinions", range=[0, 1.02]),
-        yaxis=draw.row_axis([draw.wrapped(group) for group in rows["group"]]),
+        yaxis=theme.row_axis([draw.wrapped(group) for group in rows["group"]]),
     )
 
 
@@ -175,7 +175,7 @@ def changes_chart(changes: Changes, data: Dataset, n: int = 12) -> go.Figure:
         traces,
         110 + 42 * len(rows),
         xaxis=draw.share_axis("Positive share, before → after"),
-        yaxis=draw.row_axis(labels),
+        yaxis=theme.row_axis(labels),
     )
 
 
@@ -193,7 +193,7 @@ def stability_chart(check: ClusterCheck) -> go.Figure:
         [bars],
         theme.rows_height(len(rows)),
         xaxis=draw.share_axis("Overlap after resampling", range=[0, 1.02]),
-        yaxis=draw.row_axis([f"Cluster {number}" for number in rows["cluster"]]),
+        yaxis=theme.row_axis([f"Cluster {number}" for number in rows["cluster"]]),
         shapes=[draw.upright(STABLE, "dash")],
         annotations=[
             {"x": STABLE, "y": 1, "yref": "paper", "yanchor": "bottom"}
@@ -223,5 +223,5 @@ def makeup_chart(check: ClusterCheck, segment: str | None = None) -> go.Figure:
         barmode="stack",
         showlegend=True,
         xaxis=draw.share_axis("Share of the cluster", range=[0, 1.02]),
-        yaxis=draw.row_axis([f"Cluster {number}" for number in check.table["cluster"]]),
+        yaxis=theme.row_axis([f"Cluster {number}" for number in check.table["cluster"]]),
     )

@@ -65,18 +65,6 @@ def wrapped(text: str, lines: int = 2, length: int = LABEL_LENGTH) -> str:
     return "<br>".join(map(theme.literal, parts))
 
 
-def row_axis(labels: list[str]) -> dict[str, Any]:
-    """A y axis with one of these labels, already made literal, per row from the top."""
-    return {
-        "tickmode": "array",
-        "tickvals": list(range(len(labels))),
-        "ticktext": labels,
-        "range": [max(len(labels), 1) - 0.5, -0.5],
-        "showgrid": False,
-        "zeroline": False,
-    }
-
-
 def share_axis(title: str, **axis: Any) -> dict[str, Any]:
     frame = {"range": [-0.02, 1.02], "tickformat": ".0%", "dtick": 0.25, "zeroline": False}
     return frame | {"title": {"text": title}, "tickangle": 0} | axis

@@ -29,7 +29,7 @@ def reason_bars(reasons: pd.DataFrame, title: str) -> go.Figure:
     room = 0.25 * max(high - low, 0.1)
     axis = {"title": {"text": title}, "range": [low - room, high + room], "zeroline": True}
     names = [name.partition(" (fallback")[0] for name in reasons["reason"]]
-    rows = intervals.row_axis([intervals.wrapped(name, 2, 28) for name in names])
+    rows = theme.row_axis([intervals.wrapped(name, 2, 28) for name in names])
     return theme.figure([bars], 110 + 38 * len(names), xaxis=axis, yaxis=rows, bargap=0.4)
 
 
@@ -76,23 +76,32 @@ def measure_dots(table: pd.DataFrame, measure: str, title: str) -> go.Figure:
 
 
 def profile_heatmap(profiles: pd.DataFrame, labels: Sequence[str], title: str) -> go.Figure:
-    """Groups x the aspects, which follow the column `label`; of many, those that differ most."""
+    """Groups x the aspects, which follow the column `label`; of many, those that differ most.
+
+    `customdata` is the group times the number of all aspects, plus the aspect's code.
+    """
     means = profiles.iloc[:, list(profiles).index("label") + 1 :]
     spread = (means.max() - means.min()).to_numpy()
-    means = means.iloc[:, np.sort(np.argsort(-spread, kind="stable")[:_MOST_ASPECTS])]
+    shown = np.sort(np.argsort(-spread, kind="stable")[:_MOST_ASPECTS])
+    names, values = list(means.columns[shown]), means.to_numpy()[:, shown]
     cells = {
         "type": "heatmap",
-        "z": means.to_numpy().tolist(),
+        "z": values.tolist(),
         "zmin": 0,
         "zmax": 1,
         "colorscale": [[0, "#F4F1FA"], [1, "#A184D8"]],
-        "texttemplate": "%{z:.0%}",
-        "textfont": {"color": "#1B1B1F"},
         "hoverinfo": "skip",
         "showscale": False,
         "xgap": 2,
         "ygap": 2,
     }
-    across = theme.label_axis(list(means.columns), 21, title={"text": title})
-    rows = intervals.row_axis([intervals.wrapped(label, 3, 20) for label in labels])
-    return theme.figure([cells], 190 + 48 * len(labels), xaxis=across, yaxis=rows | {"ticks": ""})
+    y, x = np.divmod(np.arange(values.size), len(shown))
+    text = [f"{value:.0%}" for value in values.flat]
+    hover = [intervals.hover(labels[row], names[at]) for row, at in zip(y, x, strict=True)]
+    return theme.figure(
+        [cells, theme.cell_marks(x, y, y * means.shape[1] + shown[x], text, hover)],
+        190 + 48 * len(labels),
+        xaxis=theme.label_axis(names, 21, title={"text": title}, range=[-0.5, len(names) - 0.5]),
+        yaxis=theme.row_axis([intervals.wrapped(label, 3, 20) for label in labels]),
+        **theme.WHOLE_CELL,
+    )

@@ -18,6 +18,8 @@ ACCENT_LIGHT = "#BFAAE6"
 INK = "#7D8793"
 """For whiskers and other lines that must show on both backgrounds."""
 PALE = "#EEF0F3"
+ON_PALE = "#1B2430"
+"""For text on a heatmap's cells, which are pale in both themes."""
 FAINT = 0.4
 """The opacity of a mark that rests on thin evidence."""
 CATEGORIES = (
@@ -25,6 +27,8 @@ CATEGORIES = (
     *("#8C5A3C", "#6B7A8F", "#B5C952", "#B03A48", "#2BB5B8"),
 )
 """For clusters and other kinds; none of them is a sentiment's colour."""
+WHOLE_CELL: dict[str, Any] = {"hovermode": "closest", "hoverdistance": 60}
+"""The layout that lets `cell_marks` answer anywhere in their cell."""
 
 
 def literal(text: object) -> str:
@@ -37,16 +41,24 @@ def literals(texts: Iterable[object]) -> list[str]:
 
 
 def label_axis(labels: Sequence[str], longest: int = 28, **axis: Any) -> dict[str, Any]:
-    """An axis with users' text at positions 0, 1, ...; on a y axis pass `autorange="reversed"`.
+    """An axis with users' text at positions 0, 1, ...
 
     Marks are placed by position, so ids such as 007 and 7, or two shortened names, stay apart.
     """
     short = [label if len(label) <= longest else label[: longest - 1] + "…" for label in labels]
-    ticks: dict[str, Any] = {"tickvals": list(range(len(labels))), "ticktext": literals(short)}
-    ticks |= {"tickmode": "array", "ticks": ""}
+    return _ticks(literals(short)) | axis
+
+
+def row_axis(labels: list[str]) -> dict[str, Any]:
+    """A y axis with one of these labels, already made literal, per row from the top."""
+    return _ticks(labels) | {"range": [max(len(labels), 1) - 0.5, -0.5]}
+
+
+def _ticks(labels: list[str]) -> dict[str, Any]:
+    ticks: dict[str, Any] = {"tickvals": list(range(len(labels))), "ticktext": labels}
+    ticks |= {"tickmode": "array", "ticks": "", "showgrid": False, "zeroline": False}
     # Slanted labels seem to belong to the next column, and those at the edge get dropped.
-    ticks |= {"autotickangles": [0, -90], "ticklabeloverflow": "allow"}
-    return ticks | {"showgrid": False, "zeroline": False} | axis
+    return ticks | {"autotickangles": [0, -90], "ticklabeloverflow": "allow"}
 
 
 def rows_height(rows: int) -> int:
@@ -89,6 +101,32 @@ def bars(values: ArrayLike, hover: Sequence[str], colour: str, name: str = "") -
         "customdata": [[row] for row in rows],
         "hovertext": list(hover),
         "hoverinfo": "text",
+    }
+
+
+def cell_marks(
+    x: ArrayLike,
+    y: ArrayLike,
+    cells: Iterable[int],
+    text: Sequence[str],
+    hover: Sequence[str],
+    ink: ArrayLike = ON_PALE,
+) -> dict[str, Any]:
+    """A heatmap cannot be clicked, so invisible marks on top take the clicks and hold the figures.
+
+    `cells` become their `customdata`. `hover` is already literal.
+    """
+    return {
+        "type": "scatter",
+        "mode": "markers+text",
+        "x": x,
+        "y": y,
+        "text": text,
+        "textfont": {"color": ink, "size": 11},
+        "marker": {"symbol": "square", "size": 28, "opacity": 0, "color": PALE},
+        "customdata": [[int(cell)] for cell in cells],
+        "hoverinfo": "text",
+        "hovertext": hover,
     }
 
 

@@ -1,5 +1,6 @@
 """Groups of users who stress the same aspects, and the items that each group likes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,6 +40,13 @@ class UserGroups:
         """user and group."""
         users = self.data.users.decode(np.arange(len(self.labels)))
         return pd.DataFrame({"user": users, "group": self.labels})
+
+    def rows(self, group: int, items: Iterable[Id] | None = None) -> NDArray[np.intp]:
+        """The rows of the data with a group's reviews: all, or those of some items."""
+        own = (self.labels == group)[self.data.user_codes]
+        if items is not None:
+            own &= np.isin(self.data.item_codes, self.data.items.find_all(items))
+        return np.flatnonzero(own)
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,7 +31,8 @@ def open_if_asked(data: ab.Dataset) -> None:
 def show(data: ab.Dataset, key: str, **query: Any) -> None:
     reviews = ab.source_reviews(data, n=_PER_SIDE, **query)
     unrated = len(query.get("rows", ())) - sum(reviews.totals.values())
-    text.answer(reviews.headline + f" Another {unrated:,} rated no aspect." * (unrated > 0))
+    silent = "did not rate it" if query.get("aspect") else "rated no aspect"
+    text.answer(reviews.headline + f" Another {unrated:,} {silent}." * (unrated > 0))
     known = ["sentiment", *(name for name in ("item", "user") if query.get(name))]
     sides = {"positive": "For", "negative": "Against"}
     for (side, title), column in zip(sides.items(), st.columns(2), strict=True):

@@ -6,7 +6,7 @@ import abcft_core as ab
 from abcft_core.charts.recommend import profile_heatmap
 from abcft_core.recommend import group_items, headlines, user_groups, users_who_stress
 from abcft_core.recommend.groups import GroupItems
-from pages.shared import pickers, text
+from pages.shared import evidence, pickers, text
 from pages.shared.cache import remember, remember_large
 from pages.shared.charts import chart
 from pages.shared.tables import table
@@ -18,7 +18,12 @@ def groups(data: ab.Dataset) -> None:
     profiles = found.profiles
     text.answer(headlines.groups(found))
     labels = [f"{row}: {label}" for row, label in enumerate(profiles["label"])]
-    chart(profile_heatmap(profiles, labels, "Reviews with an opinion on it"), "groups")
+
+    def open_group(cell: int) -> None:
+        row, aspect = divmod(cell, len(data.aspects))
+        evidence.ask(f"Group {labels[row]}", aspect=data.aspects[aspect], rows=found.rows(row))
+
+    chart(profile_heatmap(profiles, labels, "Reviews with an opinion on it"), "groups", open_group)
     table(data, profiles, "user_groups", percent=list(profiles.columns)[3:])
 
     text.heading("Popular within a group")
@@ -30,11 +35,20 @@ def groups(data: ab.Dataset) -> None:
     text.plain(headlines.favourite(data, result))
     kinds = result.clusters
     names = [f"{row.cluster}: {row.label}" for row in kinds.iloc[:, :3].itertuples()]
-    chart(profile_heatmap(kinds, names, "Positive share in the group"), "item_clusters")
+
+    def open_cluster(cell: int) -> None:
+        row, aspect = divmod(cell, len(data.aspects))
+        rows = found.rows(group, result.items["item"][result.items["cluster"] == row])
+        whose = f"Group {group} on item cluster {names[row]}"
+        evidence.ask(whose, aspect=data.aspects[aspect], rows=rows)
+
+    chart(
+        profile_heatmap(kinds, names, "Positive share in the group"), "item_clusters", open_cluster
+    )
     table(data, result.items, "group_items", percent=list(result.items.columns)[5:])
     st.caption(
         "A fan rated the item in the top quarter of the scale. With a lift above 1, the group "
-        "has more than its share of the item's fans."
+        "has more than its share of the item's fans. Click a cell to read its reviews."
     )
 
 

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from abcft_core.paths import DASHBOARD
+from abcft_core.recommend import user_groups
 from benchmarks.driving import serving, settle
 from pages.shared.navigation import PAGES
 
@@ -114,6 +115,18 @@ def test_the_pooled_part_of_a_cluster_opens_only_its_own_reviews(serve, visit, t
     click_mark(page, "makeup", ".trace:last-child .point path")
     expect(page.get_by_role("dialog")).to_contain_text("country: all rarer values")
     expect(page.get_by_role("dialog")).to_contain_text("12 reviews of inn")
+
+
+def test_a_cell_of_a_group_opens_its_reviews(server, visit, demo):
+    page = visit(f"{server.url}/recommend?view=groups")
+    click_mark(page, "groups", ".textpoint >> nth=7")
+    groups = user_groups(demo)
+    members = groups.members.query("group == 1")["user"]
+    felt = demo.to_frame().query("user in @members", local_dict={"members": members})
+    expect(page.get_by_role("dialog")).to_contain_text(f"Group 1: {groups.profiles.label[1]}")
+    expect(page.get_by_role("dialog")).to_contain_text(
+        f"on {demo.aspects[1]}: {(felt[demo.aspects[1]] > 0).sum():,} positive"
+    )
 
 
 def test_a_filter_goes_to_the_url_and_into_the_report(server, visit):
