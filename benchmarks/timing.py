@@ -27,6 +27,12 @@ def typical(work: Callable[[], object], seconds: float = 0.4) -> float:
     return median(times)
 
 
+def in_turns(rivals: Sequence[Callable[[], object]]) -> list[float]:
+    """Each one's typical time over five rounds, so that a slow spell of the machine hits all."""
+    rounds = [[typical(work, 0.1) for work in rivals] for _ in range(5)]
+    return [median(times) for times in zip(*rounds, strict=True)]
+
+
 @dataclass
 class Peak:
     bytes: int = 0

@@ -18,7 +18,7 @@ from benchmarks.importing import parse_with_pandas
 from benchmarks.peers.with_duckdb import DuckDB
 from benchmarks.peers.with_pandas import Pandas
 from benchmarks.peers.with_polars import Polars
-from benchmarks.timing import duration, once, print_table, typical
+from benchmarks.timing import duration, in_turns, once, print_table, typical
 
 
 @dataclass(frozen=True)
@@ -81,11 +81,10 @@ def _questions(data: ab.Dataset) -> Iterator[Question]:
 def _races(data: ab.Dataset, rivals: list[Any]) -> Iterator[list[str]]:
     ratios = []
     for question in _questions(data):
-        answer, times = question.ours(), [typical(question.ours)]
-        for rival in rivals:
-            call = partial(getattr(rival, question.method), *question.arguments)
-            _check(data, question, answer, call())
-            times.append(typical(call))
+        calls = [partial(getattr(rival, question.method), *question.arguments) for rival in rivals]
+        for call in calls:
+            _check(data, question, question.ours(), call())
+        times = in_turns([question.ours, *calls])
         ratios.append(min(times[1:]) / times[0])
         yield [question.name, *map(duration, times), f"{ratios[-1]:.1f}x"]
     yield ["Geometric mean", "", "", "", "", f"{geometric_mean(ratios):.1f}x"]
