@@ -9,7 +9,7 @@ from pathlib import Path
 import abcft_core as ab
 from abcft_core.insights.harshness import reviewer_generosity
 from abcft_core.recommend import Model
-from benchmarks.timing import duration, once, print_table, size, typical
+from benchmarks.timing import duration, in_turns, once, print_table, size
 
 
 def features(data: ab.Dataset) -> dict[str, Callable[[], object]]:
@@ -55,27 +55,28 @@ def features(data: ab.Dataset) -> dict[str, Callable[[], object]]:
 
 def run(files: dict[str, Path]) -> None:
     """With "1m" and "10m" among the files, the last columns give the growth between them."""
-    results = {
-        name: {feature: _measure(work) for feature, work in features(ab.load(path)).items()}
-        for name, path in files.items()
-    }
+    works = {name: features(ab.load(path)) for name, path in files.items()}
     rows = []
-    for feature in next(iter(results.values())):
-        cells = [
-            f"{duration(each[feature][0])}, {size(each[feature][1])}" for each in results.values()
-        ]
+    for feature in next(iter(works.values())):
+        results = dict(
+            zip(works, _measure([each[feature] for each in works.values()]), strict=True)
+        )
+        cells = [f"{duration(seconds)}, {size(memory)}" for seconds, memory in results.values()]
         if {"1m", "10m"} <= results.keys():
-            pairs = zip(results["1m"][feature], results["10m"][feature], strict=True)
+            pairs = zip(results["1m"], results["10m"], strict=True)
             cells.append(", ".join(f"{large / small:.1f}x" for small, large in pairs))
         rows.append([feature, *cells])
-    header = ["Feature", *results, "Growth, 1m to 10m"][: len(rows[0])]
+    header = ["Feature", *works, "Growth, 1m to 10m"][: len(rows[0])]
     print_table("Time and working memory of each feature", header, rows)
 
 
-def _measure(work: Callable[[], object]) -> tuple[float, int]:
-    """Tracing slows short work, which is timed again without it."""
-    tracemalloc.start()
-    seconds = once(work)
-    memory = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return seconds if seconds > 20 else typical(work, 1), memory
+def _measure(works: list[Callable[[], object]]) -> list[tuple[float, int]]:
+    """Each one's time, and its memory in a run of its own, since tracing slows it."""
+    seconds, memory = [], []
+    for work in works:
+        tracemalloc.start()
+        seconds.append(once(work))
+        memory.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    seconds = in_turns(works) if max(seconds) < 20 else [once(work) for work in works]
+    return list(zip(seconds, memory, strict=True))
