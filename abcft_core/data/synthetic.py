@@ -170,7 +170,7 @@ def _split(
             return (traveller != unhappy) & (rng.random(len(day)) < 0.9), TRAVELLERS[unhappy]
         case "fall" | "rise" as cause:
             turn = int(DAYS * rng.uniform(0.52, 0.64))
-            return (day < turn) == (cause == "fall"), str(FIRST_DAY + turn)
+            return (day < turn) == (cause == "fall"), str(FIRST_DAY + np.timedelta64(turn, "D"))
         case "reviewers":
             return generosity > 0, ""
     return rng.random(len(day)) < 0.5, ""

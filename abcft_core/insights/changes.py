@@ -11,7 +11,7 @@ from abcft_core.data.blocks import Block
 from abcft_core.data.dataset import Dataset, check_dataset
 from abcft_core.data.vocabulary import Id, as_id
 from abcft_core.errors import AbcftError, NotEnoughDataError
-from abcft_core.insights.columns import Day, Period, as_day, need_dates
+from abcft_core.insights.columns import DAY, Day, Period, as_day, need_dates
 from abcft_core.insights.evidence import NOTICEABLE, compare_shares, is_finding
 from abcft_core.progress import Progress, silent
 from abcft_core.tools.measures import MIN_OPINIONS, controversy, popularity
@@ -110,10 +110,10 @@ def _periods(
         if not first < np.fmax.reduce(dates):
             raise NotEnoughDataError("Seeing what changed needs reviews from at least two days.")
         # A missing date is the lowest integer, and is counted apart, at 0.
-        offsets = (dates - (first - 1)).view(np.int64)
+        offsets = (dates - (first - DAY)).view(np.int64)
         so_far = np.cumsum(np.bincount(offsets.clip(0, out=offsets))[1:])
-        day = first + 1 + np.abs(2 * so_far[:-1] - so_far[-1]).argmin()
-    return Period(end=day - 1), Period(start=day)
+        day = first + DAY * (1 + np.abs(2 * so_far[:-1] - so_far[-1]).argmin())
+    return Period(end=day - DAY), Period(start=day)
 
 
 def _headline(

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from abcft_core.data.dataset import Dataset, Segment
 from abcft_core.errors import AbcftError, MissingColumnError
 
+DAY = np.timedelta64(1, "D")
+
 Day = date | np.datetime64 | str
 """What callers may pass for a day; text is written as 2024-03-31."""
 
@@ -77,4 +79,4 @@ class Period:
     def holds(self, dates: NDArray[np.datetime64]) -> NDArray[np.bool_]:
         """Which dates fall in the period. A missing date never does."""
         inside = dates >= np.datetime64(self.start or date.min)
-        return inside & (dates < np.datetime64(self.end or date.max) + 1)
+        return inside & (dates < np.datetime64(self.end or date.max) + DAY)

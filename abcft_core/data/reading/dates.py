@@ -90,7 +90,7 @@ def read_dates(column: Column, day_first: bool | None) -> Dates:
     whole = days.fill_null(numeric).to_numpy().astype("datetime64[ms]")
     moments = np.where(np.isnat(whole), _from_numbers(written.values), whole)[written.codes]
     plausible = (moments >= np.datetime64("1900-01-02")) & (moments < np.datetime64("2200-01-01"))
-    moments[~plausible] = np.datetime64("NaT")
+    moments[~plausible] = np.datetime64("NaT", "ms")
     ordered = np.where(plausible, moments.view(np.int64) + clock, UNDATED)
     return Dates(moments.astype("datetime64[D]"), ordered, note)
 
