@@ -1,7 +1,7 @@
 """What a user can get wrong. Every message is one line that names the cause and the cure."""
 
 import math
-from collections.abc import Collection, Hashable
+from collections.abc import Collection
 from numbers import Integral, Real
 
 
@@ -32,7 +32,9 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
 
 
 def check_switch(name: str, value: object) -> None:
-    if not isinstance(value, Hashable) or value not in (True, False):
+    import numpy as np  # Here, so that `abcft --help` does not load it.
+
+    if not isinstance(value, bool | np.bool_):
         raise AbcftError(f"{name} must be true or false, not {value!r}.")
 
 

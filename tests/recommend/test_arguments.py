@@ -27,3 +27,9 @@ def test_arguments_of_the_wrong_shape():
         ab.NewUser([7])
     with pytest.raises(ab.AbcftError, match="must be one of"):
         ab.evaluate(ab.load(FRAME), None)
+
+
+@pytest.mark.parametrize("value", [0, 1, 1.0, "yes"])
+def test_a_switch_takes_only_true_or_false(demo, value):
+    with pytest.raises(ab.AbcftError, match="true or false"):
+        ab.fit(demo, "neighbors", inverse_user_frequency=value)
