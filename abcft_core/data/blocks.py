@@ -25,8 +25,8 @@ class Block:
         return cls(slice(first, stop), rows, offsets[:-1] - offsets[0], np.diff(offsets))
 
     def count(self, reviews: NDArray[np.bool_]) -> NDArray[np.int32]:
-        """How many of each item's reviews are marked."""
-        return np.add.reduceat(reviews, self.starts, dtype=np.int32)
+        """How many of each item's reviews are marked, along the last axis."""
+        return np.add.reduceat(reviews, self.starts, axis=-1, dtype=np.int32)
 
 
 def split(item_codes: NDArray[np.int32], item_offsets: NDArray[np.int64]) -> list[Block]:

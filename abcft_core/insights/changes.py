@@ -57,11 +57,7 @@ def find_changes(
         days, sentiments = all_dates[block.rows], data.sentiments[block.rows].T
         periods, sides = (before.holds(days), after.holds(days)), (sentiments > 0, sentiments < 0)
         counted_blocks.append(
-            [
-                np.add.reduceat(period & side, block.starts, axis=1, dtype=np.int32).T
-                for period in periods
-                for side in sides
-            ]
+            [block.count(period & side).T for period in periods for side in sides]
         )
     counts = np.concatenate(counted_blocks, axis=1, dtype=np.int64)
 

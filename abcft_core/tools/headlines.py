@@ -30,12 +30,12 @@ ONE_REVIEW_EACH = (
 
 def controversial_aspect(data: Dataset, scores: pd.DataFrame) -> str:
     item = data.items.label(scores["item"].iloc[0])
-    if not _solid(scores):
+    disputed = _disputed(scores)
+    if not disputed and not _solid(scores):
         return (
             f"Too few opinions to say what splits the reviewers of {item}: "
             f"no aspect has {MIN_OPINIONS}."
         )
-    disputed = _disputed(scores)
     if not disputed:
         return (
             f"Nothing splits the reviewers of {item}: on every aspect with {MIN_OPINIONS} or more "

@@ -23,6 +23,7 @@ def overlaps(
     other user with `min_common` items in common, and returns their number. An item's rows are
     sorted by user, so users are counted a block at a time, in tallies that stay in the cache.
     """
+    # Indexes are unsigned, which spares numba its test for negative ones.
     tallies = np.zeros((_USERS_PER_BLOCK, 4), np.int32)
     met = np.empty(_USERS_PER_BLOCK + 1, np.uint16)
     cursors, me, count, first = starts.copy(), user_codes[own_rows[0]], 0, 0

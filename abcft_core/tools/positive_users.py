@@ -153,7 +153,7 @@ def _contenders(sentiments: NDArray[np.int8], block: Block, places: int) -> Iter
     cuts, short = np.zeros(len(items), squared.dtype), ideals < places
     cuts[short] = _nth_lowest(squared[np.repeat(short, block.sizes)], block.sizes[short], places)
     bands = (squared - np.repeat(cuts, block.sizes)).clip(-_REACH, _REACH).astype(np.int8) + _REACH
-    bands += 2 * _REACH * ideal.view(np.int8)
+    bands += 2 * _REACH * ideal.view(np.int8)  # Out of reach, as they are counted apart.
     shape = (_REACH + 1, 3, len(items))
     for sentiment, gap in zip(sentiments, gaps, strict=True):
         hidden = bands - gap

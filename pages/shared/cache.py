@@ -70,7 +70,7 @@ class Cache:
         `work` must come from an imported module and draw nothing. Callers must not change the
         result.
         """
-        job, call = self._find(work, data, args, options), partial(work, data, *args, **options)
+        job, call = self._find(work, data, args, options)
         # Always one element, so that what follows keeps its place whether or not there was work.
         place = st.empty()
         if not (finished := job.attempt(call)):
@@ -86,16 +86,19 @@ class Cache:
         self, work: Callable[..., Result], data: ab.Dataset, *args: Hashable, **options: Hashable
     ) -> Result:
         """The same without drawing anything, for a download or for other remembered work."""
-        job, call = self._find(work, data, args, options), partial(work, data, *args, **options)
+        job, call = self._find(work, data, args, options)
         while not (finished := job.attempt(call)):
             pass
         return finished.result()
 
-    def _find(self, work: Hashable, data: ab.Dataset, args: Hashable, options: dict) -> _Job:
+    def _find(
+        self, work: Callable[..., Any], data: ab.Dataset, args: tuple, options: dict
+    ) -> tuple[_Job, Callable[..., Any]]:
         # A result may repeat the name or how the file was read, which the digest leaves out.
         source = (data.digest, data.name, *data.report.lines())
         with self._lock:
-            return self._job((work, source, args, tuple(sorted(options.items()))))
+            job = self._job((work, source, args, tuple(sorted(options.items()))))
+        return job, partial(work, data, *args, **options)
 
 
 remember = Cache(256)

@@ -71,7 +71,7 @@ def test_bars_and_rows_lead_on_and_back_leads_back(server, visit):
     click_first_cell(page)
     expect(page.locator("h1")).to_have_text("What does this user care about?")
     expect(page.locator(".answer").first).to_contain_text(chosen(page)["user"])
-    settle(page)  # Streamlit undoes a Back that comes within moments of a switch of page.
+    settle(page)  # A Back within moments of a switch of page can be undone.
     page.go_back()
     expect(page.locator(".answer").first).to_contain_text(item)
     expect(page.locator(".side.negative")).to_be_visible()
