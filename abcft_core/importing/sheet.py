@@ -21,22 +21,22 @@ Index = NDArray[np.integer]
 
 _CELL = pl.first()
 _PADDING = r"[\s\x00\x1c-\x1f\x{feff}]"
-# Composing is slow, and only separate accents and Korean letters have anything to compose.
-_NOT_ASCII = pl.when(_CELL.str.len_bytes() != _CELL.str.len_chars()).then(_CELL)
-_DECOMPOSED = _NOT_ASCII.str.contains(r"[\p{M}\x{1100}-\x{11ff}]")
 _UNTIDY = pl.any_horizontal(
     _CELL.str.contains(f"^({_PADDING}|$)"),
     _CELL.str.contains(f"{_PADDING}$"),
     _CELL.str.contains_any(["\xa0", "\r\n"]),
-    _DECOMPOSED,
 )
 _TIDIED = (
-    pl.coalesce(pl.when(_DECOMPOSED).then(_CELL).str.normalize("NFC"), _CELL)
-    .str.replace_many(["\xa0", "\r\n"], [" ", "\n"])
+    _CELL.str.replace_many(["\xa0", "\r\n"], [" ", "\n"])
     .str.strip_chars()
     .str.strip_chars("\x00\x1c\x1d\x1e\x1f\ufeff ")
     .replace("", None)
 )
+# Composing is slow. Only text with these bytes can have separate accents or Korean letters.
+_MARKS = b"\xcc \xcd \xd9 \xe0 \xe1 \xe3\x82\x99 \xe3\x82\x9a".split()
+_NOT_ASCII = pl.when(_CELL.str.len_bytes() != _CELL.str.len_chars()).then(_CELL.cast(pl.Binary))
+_HAS_MARKS = pl.when(pl.any_horizontal(map(_NOT_ASCII.bin.contains, _MARKS))).then(_CELL)
+_DECOMPOSED = _HAS_MARKS.str.contains(r"[\p{M}\x{1100}-\x{11ff}]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,13 +189,17 @@ def as_text(cells: pl.Series) -> pl.Series:
         whole = cells.cast(pl.Int64, strict=False).set(cells.abs() >= 2.0**53, None)
         text = whole.cast(pl.String).set((whole != cells).fill_null(False), None)
         return text.fill_null(cells.cast(pl.String))
-    text = cells.cast(pl.String)
-    # Few cells need mending, and long reviews are dear to copy.
-    rows = text.to_frame().select(_UNTIDY).to_series().arg_true()
+    composed = _mended(cells.cast(pl.String), _DECOMPOSED, _CELL.str.normalize("NFC"))
+    return _mended(composed, _UNTIDY, _TIDIED)
+
+
+def _mended(text: pl.Series, faulty: pl.Expr, mended: pl.Expr) -> pl.Series:
+    """Few cells need it, and long reviews are dear to copy."""
+    rows = text.to_frame().select(faulty).to_series().arg_true()
     if not len(rows):
         return text
     text = text.rechunk()  # Rows from one chunk are views, and from several are copies.
-    return text.clone().scatter(rows, text.gather(rows).to_frame().select(_TIDIED).to_series())
+    return text.clone().scatter(rows, text.gather(rows).to_frame().select(mended).to_series())
 
 
 def as_arrow(text: pl.Series) -> pa.Array:
