@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -18,8 +18,6 @@ from abcft_core.importing.mapping import FILE_OPTIONS, OPTIONS, ROLES, Mapping
 from abcft_core.importing.questions import AmbiguousError
 from abcft_core.importing.sheet import Sheet
 from abcft_core.progress import Progress, silent
-
-T = TypeVar("T")
 
 
 @dataclass
@@ -67,7 +65,7 @@ class Draft:
         given = {name: value for name, value in self.options.items() if value is not None}
         return Mapping(**(_own_options(self.source, given) | given))
 
-    def _once(self, stage: str, key: object, work: Callable[[], T]) -> T:
+    def _once[T](self, stage: str, key: object, work: Callable[[], T]) -> T:
         if stage not in self._latest or self._latest[stage][0] != key:
             self._latest.pop(stage, None)
             with within_memory():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import polars as pl
@@ -121,6 +121,7 @@ def _with_mentions(
     by_label = np.split(np.argsort(label.codes, kind="stable"), np.cumsum(label.counts))
     said, column = Ratings.of(value.texts), mapping.columns("rating")[0].replace("/0/", "/…/")
 
+    @cache
     def cells(name: str) -> RatingCells:
         mine = np.concatenate([by_label[code] for code in spellings[name]])
         return RatingCells(texts[spellings[name][0]], column, said, value.codes[mine], rows[mine])

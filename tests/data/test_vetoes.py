@@ -289,3 +289,33 @@ def test_items_beside_a_file_s_own_details_are_no_envelope(read):
 def test_scores_out_of_100_are_read_from_a_file_that_is_sorted_by_them():
     data = ab.load(pd.DataFrame({"rating": np.sort(20 * STARS), "text": TEXTS}))
     assert sorted(data.overall) == sorted(20 * STARS)
+
+
+@pytest.mark.parametrize(("rows", "items"), [(slice(None), 20), (np.argsort(STARS), 1)])
+def test_many_unknown_things_whose_reviews_stand_together(rows, items):
+    whiskies = np.repeat([f"Glen {k}" for k in range(20)], 3)
+    frame = pd.DataFrame({"Whisky": whiskies, "Review": TEXTS}).iloc[rows]
+    assert len(ab.load(frame).items) == items
+
+
+def test_a_grid_of_unknown_answers_beside_ratings_is_left_out_aloud():
+    often = np.array(["", "Never", "Rarely", "Sometimes", "Often", "Always"])
+    grid = dict.fromkeys(("Clear", "Kind", "Keen"), often[STARS])
+    frame = pd.DataFrame({"Food": STARS, "Service": STARS} | grid)
+    data = ab.load(frame)
+    assert data.aspects == ("Food", "Service")
+    assert any("Not read as ratings: 'Clear', 'Kind' and 'Keen'" in w for w in data.report.warnings)
+    assert ab.load(frame, grades=list(often[1:])).aspects == tuple(frame.columns)
+
+
+@pytest.mark.parametrize(
+    ("header", "is_aspect"),
+    [
+        ("How was the talk? [On the importance of sleep]", True),
+        ("How was the talk? [Importance]", False),
+        ("How important is each? [A talk on sleep and rest]", False),
+    ],
+)
+def test_importance_is_told_by_the_question_and_not_by_a_title_in_it(header, is_aspect):
+    data = ab.load(pd.DataFrame(dict.fromkeys(("Food", "Service", header), STARS)))
+    assert len(data.aspects) == 2 + is_aspect

@@ -8,14 +8,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from math import inf
 from threading import Event, Thread
-from typing import Any, TypeVar
+from typing import Any
 
 lazy import psutil
 
 from abcft_core.errors import AbcftError
 from abcft_core.progress import Progress
-
-T = TypeVar("T")
 
 
 def isolated[T](

@@ -34,9 +34,10 @@ def sample(sheet: Sheet) -> Sheet:
     texts = [each.name for each in long if each[0]]
     blanked = pl.selectors.by_name(texts).replace(NULLS, None)
     sheet = replace(sheet, cells=cells.with_columns(blanked))
+    if not texts:
+        return sheet
     # Where there are texts, equal rows are one review, and would make all look constant.
-    again = ~cells.hash_rows().is_first_distinct() & bool(texts)
-    return sheet.without(again.arg_true().to_numpy())
+    return sheet.without((~cells.hash_rows().is_first_distinct()).arg_true().to_numpy())
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,11 @@ class Column:
     @property
     def distinct(self) -> int:
         return len(self.coded.texts) - 1
+
+    @property
+    def singles(self) -> int:
+        """How many texts occur just once."""
+        return int(np.sum(self.coded.counts == 1))
 
     @property
     def is_dense(self) -> bool:

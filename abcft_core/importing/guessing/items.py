@@ -1,7 +1,5 @@
 """Guessing the column that says what was reviewed, and the one that names it."""
 
-import numpy as np
-
 from abcft_core.importing import words
 from abcft_core.importing.guessing.columns import Column, combinations
 from abcft_core.importing.guessing.roles import Roles
@@ -12,6 +10,7 @@ _NO_ITEM = {"your", *words.USER, *words.SEGMENT, *words.ASPECT, *words.ASPECT_OR
 _NO_ITEM |= {*words.RATING, *words.SENTIMENT, *words.TEXT, *words.DATE, *words.COUNT}
 _NO_ITEM |= {*words.FACT_ALONE}
 _OF_THE_EXPORT = {"batch", "run", "job", "collector", "survey", "query", "file"}
+_MANY_ITEMS = 20
 _PAGE = r"(?i)[?&_/-](page|p|or|start)[=/]?\d+"
 
 
@@ -101,12 +100,14 @@ def evident_items(roles: Roles) -> list[Column]:
         name, described = column.header, _descriptions(roles, column)
         named = any(map(name.only, words.NAMING))
         shared = named and (column.is_grouped or roles["user"] or column.words > 3)
-        once = int(np.sum(column.coded.counts == 1))
-        if name.only(words.TITLE) and once > 0.15 * column.filled and not column.is_grouped:
+        varied = column.singles > 0.15 * column.filled
+        if name.only(words.TITLE) and varied and not column.is_grouped:
             shared = False  # Reviews' titles recur too.
         rated = name.has({"id"}) and roles["user"] and not name.has(_OF_THE_EXPORT)
         # A scraper goes from item to item.
-        scraped = column.is_grouped and column.distinct > 2 and (name.has(words.NAME) or rated)
+        first = column in roles.leading[:1] and column.distinct >= _MANY_ITEMS
+        hinted = name.has(words.NAME) or rated or (first and not name.has(_OF_THE_EXPORT))
+        scraped = column.is_grouped and column.distinct > 2 and hinted
         if scraped or ((described or shared) and (column.is_grouped or named or described > 1)):
             found[column] = (
                 column.kind == "link",

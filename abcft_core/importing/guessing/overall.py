@@ -50,9 +50,14 @@ def _vetoes(roles: Roles, column: Column) -> dict[str, object]:
         FACT: not worded and (counted or owned),
         "several answers to a cell": _are_ticks(column),
         "an average": name.has(words.AVERAGE) and not (name.is_question or own),
-        "it says what matters, not how it was": name.has(words.IMPORTANCE),
+        "it says what matters, not how it was": _asks_importance(name),
         "more of it is not better": name.has({"difficult", "difficulty"}) and not name.is_question,
     }
+
+
+def _asks_importance(name: Name) -> bool:
+    """A grid's row, in brackets, may be a statement or a title that merely has the word."""
+    return Name.of(re.sub(r"\[(\S+ ){3}.*\]", "", name.plain)).has(words.IMPORTANCE)
 
 
 def _are_ticks(column: Column) -> bool:

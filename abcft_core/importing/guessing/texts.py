@@ -84,8 +84,8 @@ def _is_prose(column: Column) -> bool:
         return False
     if name.is_question or (name.has(words.TEXT) and name.words[-1] not in words.USER):
         sentences = column.mean(column.word_counts >= 6)
-        once = int(np.sum(column.coded.counts == 1))  # Many just answer "None".
-        return (varied or once > max(20, 0.1 * column.filled)) and sentences > 0.1
+        varied = varied or column.singles > max(20, 0.1 * column.filled)  # Many just say "None".
+        return varied and sentences > 0.1
     about = name.has(
         words.PRIVATE, words.NAME, words.SEGMENT, words.USER, words.ID, words.DATE, words.ITEM
     )

@@ -42,13 +42,15 @@ def guess_worded(roles: Roles) -> None:
     ]
     grid = max(grids, key=len, default=[])
     named = any(c.header.has(words.RATING) for c in grid) and not roles["overall"]
-    if (
-        len(grid) >= (5 if roles["overall"] else 1 if named else 3)
-        and not roles["aspects"]
-        and not ordered
-    ):
+    needed = 5 if roles["overall"] else 1 if named else 3
+    if len(grid) >= needed and not roles["aspects"] and not ordered:
         _ask_order(roles, grid, {"These are not ratings": {"aspects": []}})
         ordered = grid
+    elif len(grid) >= 3:
+        roles.warnings.append(
+            f"Not read as ratings: {quoted((c.name for c in grid), 4)}. If they are, put "
+            f"{quoted(suggested_order(grid))} in order, the worst first, with the grades option."
+        )
     if ordered:
         taken = {*roles.columns.pop("aspects", []), *ordered}
         roles.choose("aspects", (c for c in roles.all.values() if c in taken), "they share a scale")
