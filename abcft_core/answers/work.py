@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Hashable
 from inspect import signature
-from typing import Any, TypeVar
+from typing import Any
 
 from abcft_core.data.dataset import Dataset
 from abcft_core.progress import Progress, silent
-
-Result = TypeVar("Result")
 
 
 class Work:
@@ -17,19 +15,19 @@ class Work:
         self.data, self._progress = data, progress
         self._done: dict[Hashable, Any] = {}
 
-    def __call__(
+    def __call__[Result](
         self, function: Callable[..., Result], *args: Hashable, **options: Hashable
     ) -> Result:
         """`function(data, *args, **options)`. The caller must not change the result."""
         return self._run("small", function, args, options)
 
-    def large(
+    def large[Result](
         self, function: Callable[..., Result], *args: Hashable, **options: Hashable
     ) -> Result:
         """The same for a result that grows with the data, such as an item's clusters."""
         return self._run("large", function, args, options)
 
-    def model(
+    def model[Result](
         self, function: Callable[..., Result], *args: Hashable, **options: Hashable
     ) -> Result:
         """The same for a fitted model, which is dear enough to outlast other large results."""

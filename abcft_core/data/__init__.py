@@ -1,1 +1,1 @@
-"""The sentiment tensor and the ways to get one."""
+"""The table of reviews, what it calls its things, and the ways to narrow it."""

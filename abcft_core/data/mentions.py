@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from abcft_core.data.indexes import frozen
+from abcft_core.data.indexes import frozen, spans
 
 MENTION = np.dtype(
     [
@@ -52,11 +52,9 @@ class Mentions:
         return frozen(np.repeat(reviews, np.diff(self.offsets)))
 
     def take(self, rows: NDArray[np.integer]) -> Mentions:
-        starts = self.offsets[rows]
-        counts = self.offsets[1:][rows] - starts
-        offsets = np.r_[0, np.cumsum(counts)]
-        chosen = np.repeat(starts - offsets[:-1], counts) + np.arange(offsets[-1])
-        return replace(self, offsets=offsets, records=self.records[chosen])
+        starts, stops = self.offsets[rows], self.offsets[1:][rows]
+        offsets = np.r_[0, np.cumsum(stops - starts)]
+        return replace(self, offsets=offsets, records=self.records[spans(starts, stops)])
 
     def holding(self, rows: NDArray[np.integer], records: np.ndarray) -> Mentions:
         """With these mentions, in any order, in place of its own."""

@@ -7,7 +7,7 @@ from functools import partial
 from inspect import signature
 from threading import Lock
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakSet
 
 import streamlit as st
@@ -16,7 +16,6 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 import abcft_core as ab
 from abcft_core.answers.work import Work
 
-Result = TypeVar("Result")
 _QUIET_SECONDS = 0.3
 _ABANDONED_SECONDS = 5.0
 
@@ -68,7 +67,7 @@ class Cache:
         self._entries, self._lock = entries, Lock()
         _EVERY_CACHE.add(self)
 
-    def __call__(
+    def __call__[Result](
         self, work: Callable[..., Result], data: ab.Dataset, *args: Hashable, **options: Hashable
     ) -> Result:
         """`work(data, *args, **options)`, which gets a progress bar if it takes `progress`.
@@ -88,7 +87,7 @@ class Cache:
             place.empty()
         return finished.result()
 
-    def unseen(
+    def unseen[Result](
         self, work: Callable[..., Result], data: ab.Dataset, *args: Hashable, **options: Hashable
     ) -> Result:
         """The same without drawing anything, for a download or for other remembered work."""

@@ -65,9 +65,7 @@ def leave_one_aspect_out(work: Work, n: int) -> Answer:
     table = found.by_aspect
     if headlines.why_untestable(data, found):
         return Answer(headlines.hypothesis(data, found), found)
-
     reviews = reviews_on(work.data, table)
-
     chart = Chart(
         "by_aspect", lambda: accuracy_bars(named(data, table.head(MOST_BARS))), reviews=reviews
     )

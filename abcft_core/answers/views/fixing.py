@@ -77,9 +77,7 @@ def fix_first(
 def aspect_drivers(work: Work) -> Answer:
     found = work(ab.aspect_drivers)
     table = found.table
-
     reviews = reviews_on(work.data, table)
-
     chart = Chart(
         "drivers", lambda: comparisons.drivers_chart(named(work.data, table)), reviews=reviews
     )
@@ -135,9 +133,7 @@ def _by_gap(work: Work, card: ab.Scorecard) -> Answer:
     drivers = work(ab.aspect_drivers)
     found = ab.fix_first(card, drivers)
     table = found.table
-
     reviews = reviews_on(work.data, table, item=card.item, segments=card.segments)
-
     shown = ("aspect", "action", "priority", "priority_low", "priority_high", "weight")
     hide = all_but(table, *shown, *level_columns(POPULARITY), "difference")
     tables = [Table("Priorities", table, hide, reviews=reviews)]

@@ -92,9 +92,7 @@ def scorecard(
 ) -> Answer:
     data, card = work.data, card_for(work, item, peers, value, rivals, by)
     table = card.table
-
     reviews = reviews_on(work.data, table, item=item, segments=card.segments)
-
     chart = Chart(
         "scorecard", lambda: comparisons.scorecard_chart(named(data, table), by), reviews=reviews
     )

@@ -29,9 +29,7 @@ def briefing_aspects(work: Work, item: str | None, period: str) -> Answer:
     found = briefing_for(work, period, item)
     measure = LEVELS[best_measure(work.data)]
     frame = _side_by_side(found, "aspect", measure)
-
     reviews = reviews_on(work.data, frame, item=item, period=found.period)
-
     table = Table("Aspects in the period", frame, reviews=reviews)
     names = work.data.words.aspect.labels(frame["aspect"])
     parts = _comparison(found, table, names, measure, COLUMNS[measure].label)

@@ -145,9 +145,7 @@ def recommend(work: Work, n: int, order: str, **asking: Any) -> Answer:
 def aspect_evidence(work: Work, item: str, **asking: Any) -> Answer:
     data, (model, user) = work.data, _fitted(work, **asking)
     table = ab.aspect_evidence(model, user, item)
-
     reviews = reviews_on(work.data, table, item=item)
-
     note = (
         "The aspect stressed most is on top. The bars are counts that support or warn; they are "
         "not how the model reached its numbers. Faint ones rest on few opinions."

@@ -27,9 +27,8 @@ def behind(data: ab.Dataset, n: int, **query: Any) -> Answer:
     """The first `n` on each side of those that `source_reviews` finds. A download has them all."""
     found = ab.source_reviews(data, n=n, **query)
     hide = [name for name in ("item", "user") if query.get(name)]
-    hide += (
-        [] if data.aspects and not query.get("overall") else ["rating"]
-    )  # The overall one again.
+    if query.get("overall") or not data.aspects:
+        hide.append("rating")  # It would be the overall one again.
     table = Table(
         "Reviews",
         found.table,

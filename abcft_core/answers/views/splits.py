@@ -34,9 +34,7 @@ def controversial_aspects(work: Work, item: str) -> Answer:
     scores = ab.controversial_aspects(work.data, item)
     most = named(work.data, scores.head(MOST_BARS))
     labels, silent = most["aspect"].tolist(), silence(work.data)
-
     reviews = reviews_on(work.data, scores, item=item)
-
     return Answer(
         headlines.controversial_aspect(work.data, scores),
         scores,

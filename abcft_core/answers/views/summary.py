@@ -102,9 +102,7 @@ def aspect_totals(work: Work) -> Answer:
     totals = work(_with_means)
     positive, negative = totals["positive"].sum(), totals["negative"].sum()
     most = named(work.data, totals.head(MOST_BARS))
-
     reviews = reviews_on(work.data, totals)
-
     return Answer(
         f"Of {counted(positive + negative, 'opinion')}, {positive:,} are positive and "
         f"{negative:,} negative.",

@@ -27,9 +27,7 @@ def aspect_emphasis(work: Work, user: str) -> Answer:
     data = work.data
     emphasis, average = ab.aspect_emphasis(data, user), work(ab.average_emphasis)
     table = emphasis.assign(average=average[emphasis["aspect"]].to_numpy())
-
     reviews = reviews_on(work.data, table, user=user)
-
     chart = Chart(
         "emphasis",
         lambda: emphasis_bars(named(data, table.head(MOST_BARS)), data.words.user.noun),
@@ -74,9 +72,7 @@ def user_reviews(work: Work, user: str) -> Answer:
 def top_aspects(work: Work, user: str, item: str) -> Answer:
     data, table = work.data, ab.top_aspects(work.data, user, item)
     most = named(data, table.head(MOST_BARS))
-
     reviews = reviews_on(work.data, table, item=item)
-
     chart = Chart(
         "top_aspects",
         lambda: value_bars(most["aspect"], most["score"], "Score (% positive × emphasis)"),
