@@ -16,6 +16,7 @@ from abcft_core.display import Displayed
 from abcft_core.errors import AbcftError, NotEnoughDataError
 from abcft_core.insights.causes import examine
 from abcft_core.insights.comparisons import compared, differences, noticeable, widths
+from abcft_core.insights.reviews import rows_of
 from abcft_core.insights.scorecard_words import rating_names
 from abcft_core.insights.tallies import (
     GAPS,
@@ -24,6 +25,8 @@ from abcft_core.insights.tallies import (
     Rating,
     Tally,
     aspect_named,
+    day_groups,
+    period_groups,
     rating_of,
 )
 from abcft_core.insights.turns import find_turns
@@ -73,7 +76,7 @@ def find_changes(
     if the trend shows it too.
     """
     ratings = compared(data, by, "see which of them changed")
-    rows = slice(None) if item is None else data.item_rows(item)
+    rows = rows_of(data, item)
     all_time = before is None and after is None
     before, after = _periods(need_dates(data, "see what changed")[rows], split, before, after)
     items, places, pairs, market = _count(data, ratings, item, (before, after), by, progress)
@@ -133,7 +136,7 @@ def _count(
         progress(block.rows.start / len(data), "Counting ratings in both periods")
         days, size = need_dates(data, "see what changed")[block.rows], len(block.sizes)
         groups = np.repeat(3 * np.arange(size, dtype=np.int32), block.sizes)
-        groups += periods[0].holds(days) + np.int8(2) * periods[1].holds(days)
+        groups += period_groups(days, *periods)
         for place, rating in enumerate(ratings):
             each = Tally(
                 rating.tally(block.rows, groups, 3 * size).sums.reshape(size, 3, -1)[:, 1:]
@@ -177,9 +180,7 @@ def _periods(
         first = np.fmin.reduce(dates)
         if not first < np.fmax.reduce(dates):
             raise NotEnoughDataError("Seeing what changed needs reviews from at least two days.")
-        # A missing date is the lowest integer, and is counted apart, at 0.
-        offsets = (dates - (first - DAY)).view(np.int64)
-        so_far = np.cumsum(np.bincount(offsets.clip(0, out=offsets))[1:])
+        so_far = np.cumsum(np.bincount(day_groups(dates, first))[1:])
         day = first + DAY * (1 + np.abs(2 * so_far[:-1] - so_far[-1]).argmin())
     return Period(end=day - DAY), Period(start=day)
 

@@ -3,12 +3,9 @@
 from collections.abc import Callable
 from functools import wraps
 from threading import Lock
-from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from abcft_core.data.dataset import Dataset
-
-T = TypeVar("T")
 
 
 def once_per_dataset[T](build: Callable[[Dataset], T]) -> Callable[[Dataset], T]:

@@ -17,8 +17,8 @@ from abcft_core.display import Displayed
 from abcft_core.errors import NotEnoughDataError
 from abcft_core.insights.comparisons import change_verdicts, differences, noticeable
 from abcft_core.insights.memo import once_per_dataset
-from abcft_core.insights.reviews import SegmentValues, choose_rows, item_id
-from abcft_core.insights.tallies import EVERY_ROW, MEAN, Rating, Tally, rating_of
+from abcft_core.insights.reviews import SegmentValues, choose_rows, item_id, rows_of
+from abcft_core.insights.tallies import EVERY_ROW, MEAN, Rating, Tally, period_groups, rating_of
 from abcft_core.stats.measures import MIN_OPINIONS
 from abcft_core.stats.significance import is_finding
 from abcft_core.stats.thresholds import MIN_IN_PERIOD
@@ -95,7 +95,7 @@ def overall_rating(
     """
     need(data, "overall", "see its mean")
     rating, segments = rating_of(data, None), dict(segments)
-    rows = _rows(data, item, segments)
+    rows: Rows = choose_rows(data, item, segments=segments) if segments else rows_of(data, item)
     own = rating.tally(rows)[0]
     count, mean, low, high = own.moments.columns(rating.scale.low, rating.scale.high).values()
     if not count:
@@ -147,12 +147,6 @@ def _is_yes_or_no(segment: Segment) -> bool:
     return {value.casefold() for value in segment.values} <= _YES | _NO
 
 
-def _rows(data: Dataset, item: Id | None, segments: Mapping[str, Id]) -> Rows:
-    if segments:
-        return choose_rows(data, item, segments=segments)
-    return EVERY_ROW if item is None else data.item_rows(item)
-
-
 @once_per_dataset
 def _latest_periods(data: Dataset) -> tuple[int, Period, Period] | None:
     """Their months, the earlier and the later: the same for every item, so that changes compare."""
@@ -175,8 +169,7 @@ def _change(data: Dataset, rating: Rating, rows: Rows) -> Change | None:
     if data.dates is None or (periods := _latest_periods(data)) is None:
         return None
     months, before, after = periods
-    days = data.dates[rows]
-    both = rating.tally(rows, before.holds(days) + np.int8(2) * after.holds(days), 3)
+    both = rating.tally(rows, period_groups(data.dates[rows], before, after), 3)
     if not both[1:].evidence(MEAN).all():
         return None
     found = differences(both[2:], both[1:2], MEAN, MIN_IN_PERIOD)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from abcft_core.data.dataset import Dataset, Rows
 from abcft_core.data.indexes import count_codes
 from abcft_core.data.needs import lacks, need
+from abcft_core.data.periods import DAY, Period
 from abcft_core.data.scale import Scale
 from abcft_core.data.vocabulary import Id
 from abcft_core.insights.memo import once_per_dataset
@@ -118,6 +119,18 @@ def tallies(
 ) -> Tally:
     """Groups x ratings."""
     return Tally(np.stack([each.tally(rows, groups, size).sums for each in ratings], axis=1))
+
+
+def period_groups(days: NDArray[np.datetime64], before: Period, after: Period) -> NDArray[np.int8]:
+    """Groups to tally by: 1 for a day `before`, 2 for one `after`, and 0 for any other."""
+    # On millions of days, this is several times faster than `np.where`.
+    return before.holds(days) + np.int8(2) * after.holds(days)
+
+
+def day_groups(days: NDArray[np.datetime64], first: np.datetime64) -> NDArray[np.int64]:
+    """Groups to tally by: 1 for the `first` day, 2 for the next, and 0 for a missing one."""
+    groups = (days - (first - DAY)).view(np.int64)
+    return groups.clip(0, out=groups)  # NaT is the lowest integer.
 
 
 def totals(data: Dataset, ratings: Sequence[Rating], segment: str | None = None) -> Tally:

@@ -16,8 +16,16 @@ from abcft_core.insights.candidates import Candidate, judge
 from abcft_core.insights.cause_words import contrast, rival
 from abcft_core.insights.causes import examine
 from abcft_core.insights.factors import time_factor
-from abcft_core.insights.reviews import item_id
-from abcft_core.insights.tallies import EVERY_ROW, GAPS, MEAN, POPULARITY, Rating, Tally, rating_of
+from abcft_core.insights.reviews import item_id, rows_of
+from abcft_core.insights.tallies import (
+    GAPS,
+    MEAN,
+    POPULARITY,
+    Rating,
+    Tally,
+    day_groups,
+    rating_of,
+)
 from abcft_core.insights.turns import Spell, find_turns
 from abcft_core.stats.measures import controversy, controversy_interval
 from abcft_core.stats.significance import popularity_columns
@@ -60,7 +68,7 @@ def trend(
     need(data, "overall" if aspect is None else "aspects", "see how it changed")
     check_choice("every", every, ("auto", *STEPS))
     check_choice("by", by, GAPS)
-    rows, rating = EVERY_ROW if item is None else data.item_rows(item), rating_of(data, aspect)
+    rows, rating = rows_of(data, item), rating_of(data, aspect)
     dates, codes = need_dates(data, "see what changed")[rows], rating.codes[rows]
     signs = rating.scale.sentiment(rating.levels)[codes]
     held = (codes > 0 if by == MEAN else signs != 0) & ~np.isnat(dates)
@@ -136,9 +144,8 @@ def _by_period(
     """A row for each period with any of the `held` ratings that count."""
     dates = dates.astype("datetime64[D]", copy=False)
     first = np.fmin.reduce(dates)
-    # A missing date is the lowest integer, and is counted apart, at 0.
-    offsets = (dates - (first - DAY)).view(np.int64).clip(0)
-    daily = rating.tally(rows, offsets, offsets.max() + 1)[1:]
+    groups = day_groups(dates, first)
+    daily = rating.tally(rows, groups, groups.max() + 1)[1:]
     present = np.flatnonzero(daily.evidence(MEAN))
     days = pd.DatetimeIndex(first + present * DAY)
     if every == "auto":

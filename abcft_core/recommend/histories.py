@@ -1,7 +1,7 @@
 """The rating matrix, user by user, and the cells of it that a model is asked about."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
@@ -144,6 +144,7 @@ class Histories:
 
     @cached_property
     def _only_rated(self) -> Histories | None:
+        """None if all are rated: to keep `self` here would be a reference cycle."""
         missing = np.isnan(self.ratings)
         return self.where(~missing) if missing.any() else None
 
@@ -156,9 +157,6 @@ class Histories:
         """The same users with only some of their reviews."""
         before = np.concatenate([[0], np.cumsum(keep, dtype=np.int32)], dtype=np.int32)
         return self._keep(self.users, before[self.offsets], keep)
-
-    def with_ratings(self, ratings: Floats) -> Histories:
-        return replace(self, ratings=ratings)
 
     def blocks(self, width: int) -> Iterator[tuple[slice, Histories]]:
         """The users a few at a time, so that `width` scores for each take little memory."""

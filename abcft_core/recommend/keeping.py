@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, get_type_hints
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,8 +14,6 @@ from scipy.sparse import csr_array
 from abcft_core.data.dataset import Dataset
 from abcft_core.errors import AbcftError
 from abcft_core.files import write_whole
-
-Learnt = TypeVar("Learnt")
 
 _MOST_MODELS, _MOST_BYTES = 3, 1_000_000_000
 _SPARSE = ("data", "indices", "indptr", "shape")

@@ -17,7 +17,7 @@ from abcft_core.data.dataset import Dataset
 from abcft_core.data.mentions import MENTION, Correction, Mentions
 from abcft_core.data.needs import need
 from abcft_core.errors import AbcftError, NotEnoughDataError
-from abcft_core.progress import Progress, silent
+from abcft_core.progress import Progress, part_of, silent
 from abcft_core.text.aspects import Aspects, WordList
 from abcft_core.text.clauses import Clauses, batches, sample
 from abcft_core.text.corpus import Corpus
@@ -59,7 +59,7 @@ def extract_aspects(
         corrections = () if before is None else before.corrections
     chosen = None if aspects is None else _checked(aspects)
     with _corpus_of(data, _LEARN_FROM, model, cache, executor, progress) as corpus:
-        embedding = _share_of(progress, 0, 0.9)
+        embedding = part_of(progress, 0, 0.9)
         _embed(lambda: (each.texts for each in _all_clauses(corpus)), corpus.store, embedding)
         if chosen is None:
             progress(0.9, "Looking for aspects")
@@ -67,11 +67,11 @@ def extract_aspects(
         progress(0.91, "Learning the aspects")
         taught = latest_corrections(corrections, chosen)
         about, signs = AspectClassifier(corpus, chosen, taught), SignClassifier(corpus, taught)
-        found = _classify(corpus, about, signs, _share_of(progress, 0.93, 0.96))
+        found = _classify(corpus, about, signs, part_of(progress, 0.93, 0.96))
         none = np.zeros(len(data) + 1, np.int64), np.zeros(0, MENTION)
         mentions = Mentions(*none, dict(chosen), model=corpus.store.model.name).holding(*found)
         said = corrected(text_view(data, mentions), taught)
-        said = with_themes(said, corpus, signs, _share_of(progress, 0.96, 1))
+        said = with_themes(said, corpus, signs, part_of(progress, 0.96, 1))
     progress(1, "Done")
     return said
 
@@ -93,7 +93,7 @@ def suggest_aspects(
     need(data, "text", "read aspects from it")
     chosen = None if aspects is None else _checked(aspects)
     with _corpus_of(data, _SUGGEST_FROM, model, cache, executor, progress) as corpus:
-        _embed(lambda: [corpus.clauses.texts], corpus.store, _share_of(progress, 0, 0.9))
+        _embed(lambda: [corpus.clauses.texts], corpus.store, part_of(progress, 0, 0.9))
         progress(0.9, "Looking for aspects")
         chosen = chosen or suggested(corpus)
         table = preview(corpus, chosen, int(written(data).sum()))
@@ -185,10 +185,6 @@ def _embed(
 
     if total:
         store.add(store.missing(texts()), report)
-
-
-def _share_of(progress: Progress, start: float, end: float) -> Progress:
-    return lambda share, step: progress(start + share * (end - start), step)
 
 
 @cache

@@ -20,12 +20,17 @@ _NOT_A_PHONE = re.compile(
 
 def masked(text: str) -> str:
     """With [e-mail] and [phone] in their place. Any run of seven digits that is no date counts."""
-    if "@" in text or "\uff20" in text:
+    if _has_at_sign(text):
         text = _EMAIL.sub("[e-mail]", text)
     return _DIGITS.sub(lambda run: run[0] if _NOT_A_PHONE.fullmatch(run[0]) else "[phone]", text)
 
 
 def contacts(text: str) -> list[tuple[int, int]]:
     """Where an address or a number may be. A quote cut inside one could not be masked."""
-    patterns = [_DIGITS, _EMAIL] if "@" in text or "\uff20" in text else [_DIGITS]
+    patterns = [_DIGITS, _EMAIL] if _has_at_sign(text) else [_DIGITS]
     return [found.span() for pattern in patterns for found in pattern.finditer(text)]
+
+
+def _has_at_sign(text: str) -> bool:
+    """Few texts have one, and the search for an address is slow."""
+    return "@" in text or "\uff20" in text

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 
 from abcft_core.data.needs import need_dates
 from abcft_core.data.periods import MONTH, Span
@@ -40,7 +39,8 @@ def months(window: Window) -> pd.DataFrame:
     )
     each = np.arange(first - 11 * MONTH, last + MONTH)
     rows = rows_in(window.data, window.item, Span(each[0].item(), period.end))
-    codes = _month_numbers(window, rows, each[0])
+    dates = need_dates(window.data, "count by month")[rows]
+    codes = (dates.astype("datetime64[M]") - each[0]).astype(int)
     scores = window.score(rows).tally(groups=codes, size=len(each))
     years = Tally(sliding_window_view(scores.sums, 12, axis=0).sum(axis=-1))
     spans = [Span.around(month.item()) for month in each[11:]]
@@ -54,11 +54,6 @@ def months(window: Window) -> pd.DataFrame:
     table = pd.DataFrame(columns)
     begun = table["end"] >= pd.Timestamp(min(window.known.start, period.start))
     return table[begun].reset_index(drop=True)
-
-
-def _month_numbers(window: Window, rows: NDArray[np.intp], first: np.datetime64) -> np.ndarray:
-    dates = need_dates(window.data, "count by month")[rows]
-    return (dates.astype("datetime64[M]") - first).astype(int)
 
 
 def _days(spans: Iterable[Span]) -> dict[str, np.ndarray]:

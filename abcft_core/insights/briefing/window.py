@@ -11,7 +11,7 @@ from abcft_core.data.needs import need_dates
 from abcft_core.data.periods import LATEST, Period, Span, dated_span, day_text, read_period
 from abcft_core.data.scale import Scale
 from abcft_core.data.vocabulary import Id
-from abcft_core.insights.reviews import item_id, mean_ratings
+from abcft_core.insights.reviews import item_id, mean_ratings, rows_of
 from abcft_core.insights.tallies import Rating
 from abcft_core.stats.measures import Floats
 
@@ -95,5 +95,5 @@ class Window:
 
 
 def rows_in(data: Dataset, item: str | None, period: Period) -> NDArray[np.intp]:
-    rows = slice(0, len(data)) if item is None else data.item_rows(item)
+    rows = rows_of(data, item)
     return rows.start + np.flatnonzero(period.holds(need_dates(data, "choose a period")[rows]))

@@ -1,6 +1,6 @@
 """The default model's signals of how far a rating will lie from the baseline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -77,4 +77,5 @@ def _by_aspects(data: Dataset, rated: Histories) -> Histories:
     """The reviews with their mean aspect rating, where they have one, as the rating."""
     given, wanted = [(each.low, each.high) for each in (data.scale, rating_scale(data))]
     means = np.interp(mean_aspect_ratings(data, rated.rows), given, wanted)
-    return rated.with_ratings(np.where(np.isnan(means) | (rated.rows < 0), rated.ratings, means))
+    unknown = np.isnan(means) | (rated.rows < 0)
+    return replace(rated, ratings=np.where(unknown, rated.ratings, means))
