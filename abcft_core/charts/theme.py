@@ -65,11 +65,8 @@ def short_label(label: str, longest: int) -> str:
 @contextmanager
 def long_labels() -> Iterator[None]:
     """Charts drawn meanwhile keep more of their labels than a phone has room for."""
-    token = _LABEL_ROOM.set(60)
-    try:
+    with _LABEL_ROOM.set(60):
         yield
-    finally:
-        _LABEL_ROOM.reset(token)
 
 
 def figure(traces: Sequence[dict[str, Any]], height: int = 360, **layout: Any) -> go.Figure:

@@ -114,7 +114,7 @@ def standings(
             **own.moments.columns(low, high),
             "peer_mean": peers.value(MEAN),
             **{name: values for name, values in found.items() if "mean" in name},
-            "hint": np.where(leans, np.char.add("may be ", direction), ""),
+            "hint": np.where(leans, np.strings.add("may be ", direction), ""),
         }
     )
 

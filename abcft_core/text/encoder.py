@@ -2,7 +2,7 @@
 
 import os
 from functools import lru_cache
-from itertools import groupby
+from itertools import batched, groupby
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -22,8 +22,7 @@ _LOADING = Lock()
 def cores() -> int:
     """How many batches to embed at once: ABCFT_THREADS, or else one for each core."""
     given = os.environ.get("ABCFT_THREADS", "")
-    usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
-    return max(int(given), 1) if given.isdecimal() else len(usable) or os.cpu_count() or 1
+    return max(int(given), 1) if given.isdecimal() else os.process_cpu_count() or 1
 
 
 def embed(model: LanguageModel, texts: list[str]) -> NDArray[np.int8]:
@@ -35,9 +34,8 @@ def embed(model: LanguageModel, texts: list[str]) -> NDArray[np.int8]:
     means = []
     # Only texts of one length share a pass: no work goes into padding.
     for length, alike in groupby((tokens[at] for at in order), len):
-        group, step = list(alike), max(_TOKENS_AT_ONCE // length, 1)
-        for start in range(0, len(group), step):
-            states = network.forward_batch(group[start : start + step]).last_hidden_state
+        for batch in batched(alike, max(_TOKENS_AT_ONCE // length, 1), strict=False):
+            states = network.forward_batch(list(batch)).last_hidden_state
             means.append(np.asarray(states).mean(axis=1))
     vectors = np.concatenate(means)[np.argsort(order)]
     return np.rint(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)

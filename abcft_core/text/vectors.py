@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import nullcontext
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -72,7 +72,9 @@ class VectorStore:
                 waiting = np.fromiter(seen, np.uint64)
                 seen = set(waiting[~self.holds(waiting)].tolist())
 
-    def add(self, texts: Iterable[str], done: Callable[[list[str]], object] = len) -> None:
+    def add(
+        self, texts: Iterable[str], done: Callable[[list[str]], object] = lambda _: None
+    ) -> None:
         """Embed and store texts, calling `done` with each task's. An error there cancels."""
         ahead = _TASKS_AHEAD if self.executor else 2 * cores()
         pending: deque[tuple[list[str], Future[NDArray[np.int8]]]] = deque()
@@ -84,7 +86,7 @@ class VectorStore:
 
         with nullcontext(self.executor) if self.executor else ThreadPoolExecutor(cores()) as pool:
             try:
-                for batch in _tasks(iter(texts)):
+                for batch in _tasks(texts):
                     pending.append((batch, pool.submit(embed, self.model, batch)))
                     if len(pending) >= ahead:
                         finish_first()
@@ -125,7 +127,7 @@ def keys_of(texts: Iterable[str]) -> NDArray[np.uint64]:
     return np.frombuffer(b"".join(hashes), "<u8")
 
 
-def _tasks(texts: Iterator[str]) -> Iterator[list[str]]:
+def _tasks(texts: Iterable[str]) -> Iterator[list[str]]:
     """Texts of like length go together, for the encoder takes one length at a time."""
-    while group := sorted(islice(texts, _SORTED_TOGETHER), key=len):
-        yield from (group[start : start + _TASK] for start in range(0, len(group), _TASK))
+    for group in batched(texts, _SORTED_TOGETHER, strict=False):
+        yield from map(list, batched(sorted(group, key=len), _TASK, strict=False))

@@ -1,5 +1,6 @@
 """Learning the default model's weights on reviews that it hides from itself."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -127,5 +128,5 @@ def validation_folds(known: Histories, rng: Generator) -> list[np.ndarray]:
     size = min(len(rated) // _FOLDS, _MOST_HIDDEN)
     if size < _FOLDS:
         return []
-    folds = min(_FOLDS, -(-_ENOUGH_HIDDEN // size))
+    folds = min(_FOLDS, math.ceil(_ENOUGH_HIDDEN / size))
     return list(rng.choice(rated, (folds, size), replace=False))

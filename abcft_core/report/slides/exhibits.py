@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import batched
 from typing import Any
 
 from pptx.enum.chart import XL_CHART_TYPE
@@ -25,7 +26,7 @@ _QUOTES = 6
 
 def key_figures(slide: Any, box: Box, figures: Sequence[KeyFigure], beside: bool) -> Box:
     """Cards at the top of a box, or if they fit there `beside` a chart. Returns the room left."""
-    pairs = [figures[at : at + 2] for at in range(0, len(figures), 2)]
+    pairs = list(batched(figures, 2, strict=False))
     if not beside or 1.4 * len(pairs) > box.height:
         return _cards(slide, box, figures, max(len(figures), 3))
     rest, side = box.columns(1.6, 1)
