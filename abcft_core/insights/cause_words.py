@@ -26,7 +26,8 @@ def answer(
         return f"{subject} has {counted(positive + negative, 'opinion')}: too few to explain."
     if verdict == "agreed":
         return f"Opinions on {subject} largely agree ({tally}): there is little to explain."
-    split = f"The split on {subject} ({tally})"
+    topic = f"{subject} ({tally})"
+    split = f"The split on {topic}"
     if verdict == "unchecked":
         return f"{split} cannot be traced: no segment, date or other review sets its sides apart."
     if verdict == "entangled":
@@ -58,8 +59,8 @@ def answer(
         bound = max(each.explained_high for each in found if each.verdict in ("no", "slight"))
         any_one = "any one of " if len(dismissed) > 1 else ""
         sentence = (
-            f"Nothing in the data explains t{split[1:]}. At most {_ceiling(bound)} of the "
-            f"disagreement goes with {any_one}{listed(dismissed, 8)}."
+            f"Nothing in the data explains the split on {topic}. At most {_ceiling(bound)} of "
+            f"the disagreement goes with {any_one}{listed(dismissed, 8)}."
         )
         return " ".join([sentence, *_slight(words, found)])
     sentences = [
@@ -145,11 +146,9 @@ def rival(words: Words, candidate: Candidate) -> str:
 
 def _slight(words: Words, candidates: list[Candidate]) -> list[str]:
     names = _names(words, candidates, "slight")
-    return (
-        [f"Opinions do differ with {listed(names)}, but that is a small part of it."]
-        if names
-        else []
-    )
+    if not names:
+        return []
+    return [f"Opinions do differ with {listed(names)}, but that is a small part of it."]
 
 
 def _value(group: Group, column: str) -> str:
@@ -165,7 +164,7 @@ def _standing_apart(groups: list[Group]) -> list[Group]:
     rate = sum(group.positive for group in groups) / total
 
     def sharpness(some: list[Group]) -> float:
-        n = sum(map(size.__getitem__, some))
+        n = sum(size[group] for group in some)
         return (sum(group.positive for group in some) - rate * n) ** 2 / (n * (total - n))
 
     cut = max(range(1, len(groups)), key=lambda at: sharpness(groups[:at]))

@@ -80,13 +80,14 @@ def aspect_drivers(data: Dataset, progress: Progress = silent) -> Drivers:
     left_out = tuple(name for code, name in enumerate(data.aspects) if code not in chosen)
     total, names = int(rated.sum()), data.words.aspect
     rare = table["aspect"][table["reviews"] < _RARE * total]
-    notes = {
-        f"Few reviews rate {names.listed(rare)}, and those who do may be unusual.": len(rare),
-        f"Left out, as rated too rarely or always alike: {names.listed(left_out)}.": left_out,
-        f"Each aspect is weighed on a random sample of about {most:,} reviews.": total > most,
-    }
-    shown = tuple(note for note, applies in notes.items() if applies)
-    return Drivers(table, total, explained, left_out, _headline(data.words, table), shown)
+    notes = []
+    if len(rare):
+        notes.append(f"Few reviews rate {names.listed(rare)}, and those who do may be unusual.")
+    if left_out:
+        notes.append(f"Left out, as rated too rarely or always alike: {names.listed(left_out)}.")
+    if total > most:
+        notes.append(f"Each aspect is weighed on a random sample of about {most:,} reviews.")
+    return Drivers(table, total, explained, left_out, _headline(data.words, table), tuple(notes))
 
 
 def matters(table: pd.DataFrame) -> pd.Series:
@@ -98,9 +99,8 @@ def _weighable(data: Dataset, rated: NDArray[np.bool_], reviews: np.ndarray) -> 
     """The aspects whose ratings differ and are enough to weigh, commonest first."""
     chosen: list[int] = []
     for aspect in np.argsort(-reviews, kind="stable"):
-        if len(chosen) == MOST_ASPECTS or reviews[aspect] < max(
-            FEWEST_RATED, 5 * (len(chosen) + 1)
-        ):
+        needed = max(FEWEST_RATED, 5 * (len(chosen) + 1))
+        if len(chosen) == MOST_ASPECTS or reviews[aspect] < needed:
             break
         codes = data.rating_codes[:, aspect]
         if np.ptp(codes[rated & (codes > 0)]):

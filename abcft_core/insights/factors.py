@@ -49,10 +49,8 @@ class Factor:
     def on_sides(self, counts: np.ndarray) -> np.ndarray:
         """Counts per cell, along the last axis, summed over each side."""
         # Not a matrix product, whose threads crawl when several visitors ask at once.
-        running, starts = (
-            np.cumulative_sum(counts, axis=-1, include_initial=True),
-            self.sides.argmax(1),
-        )
+        running = np.cumulative_sum(counts, axis=-1, include_initial=True)
+        starts = self.sides.argmax(axis=1)
         return running[..., starts + self.sides.sum(axis=1)] - running[..., starts]
 
     def groups(self, side: int) -> tuple[NDArray[np.intp], list[str]]:
@@ -84,12 +82,13 @@ def segment_factor(segment: Segment, rows: Rows, counted: Counted = _ALL) -> Fac
     cell_of[0], cell_of[named] = -1, np.arange(len(named))
     if pooled >= MIN_OPINIONS:
         labels.append(OTHER_VALUES)
+    sides = np.eye(len(labels), dtype=bool)
     return Factor(
         "segment",
         segment.name,
         cell_of[codes],
         cell_of[codes[counted]],
-        np.eye(len(labels), dtype=bool)[: None if len(labels) > 1 else 0],
+        sides if len(labels) > 1 else sides[:0],  # One cell has no rest to be set against.
         labels=tuple(labels),
         constant=bool(np.count_nonzero(sizes) == 1 and 2 * sizes.sum() > len(codes[counted])),
         mostly_pooled=bool(2 * pooled > sizes.sum()),

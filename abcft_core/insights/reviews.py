@@ -167,7 +167,8 @@ def choose_rows(
 
 
 def first_rows(data: Dataset, rows: NDArray[np.integer], n: int) -> NDArray[np.integer]:
-    """The n rows to show. Text, age and position share one key, so only n are ever sorted."""
+    """The n rows to show: those with text first, then the newest, then by position."""
+    # Packed into one key, only n rows are ever sorted. A `lexsort` of millions takes seconds.
     key = rows.astype(np.int64)
     if data.dates is not None:
         days = data.dates[rows].astype("datetime64[D]", copy=False).view(np.int64)

@@ -67,12 +67,14 @@ def write_reviews(data: Dataset) -> list[str | None]:
         signs = dict(zip(data.aspects, data.sentiments[row].tolist(), strict=True))
         for unrated in ("Breakfast", "Pool"):
             liked = rng.random() < data.overall[row] / 5.5
-            signs[unrated] = (1 if liked else -1) * (rng.random() < 0.4)
+            sign = 1 if liked else -1
+            signs[unrated] = sign if rng.random() < 0.4 else 0
         now, said = [each for each in here if each.period.holds(data.dates[[row]])[0]], []
         for aspect, sign in signs.items():
             # In the opening story, some who gave no stars for it write of it too.
             planted = [each for each in now if each.aspect == aspect and each.sign != -sign]
-            if planted and rng.random() < (0.85 if sign else 0.4 * (planted[0].item == OPENING)):
+            without_stars = 0.4 if data.items[code] == OPENING else 0
+            if planted and rng.random() < (0.85 if sign else without_stars):
                 said.append(bank["planted"][planted[0].phrases])
             elif sign and rng.random() < (0.85 if sign < 0 or here else 0.5):
                 themes = list(bank["praise" if sign > 0 else "blame"][aspect].values())

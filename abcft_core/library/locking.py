@@ -44,8 +44,9 @@ def clear_leftovers(library: Path) -> None:
 
 def _clear(library: Path) -> None:
     """The hidden folders go last, since they are the sign that there may be more."""
-    unfinished = list(library.glob(f"{_UNFINISHED}*"))
-    for folder in library.glob("[!.]*") if unfinished else ():
+    if not (unfinished := list(library.glob(f"{_UNFINISHED}*"))):
+        return
+    for folder in library.glob("[!.]*"):
         if not (entry := read_entry(folder)).problem:
             for path in folder.iterdir():
                 if STORED.fullmatch(path.name) and path.name not in entry.stored:

@@ -62,8 +62,9 @@ class PublicSet:
     def save(self, library: Library) -> Entry:
         """The set in a library, where it is added unless it is there."""
         with _SAVING:
-            for entry in (each for each in library.entries() if each.credit == self.credit):
-                return entry
+            for entry in library.entries():
+                if entry.credit == self.credit:
+                    return entry
             return library.save(self.load(), self.download(), credit=self.credit)
 
 

@@ -130,7 +130,8 @@ def _visits(
 ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """Who reviewed what: distinct pairs, in random order."""
     users = len(taste)
-    activity = np.full(users, reviews // users) + (np.arange(users) < reviews % users)
+    activity = np.full(users, reviews // users)
+    activity[: reviews % users] += 1
     if not equal:
         weight, cap = rng.lognormal(0, 1.3, users), max(1, items // 4)
         activity = np.ones(users, np.int64)

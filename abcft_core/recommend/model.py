@@ -222,7 +222,7 @@ class Model:
     def _baseline(self, cells: Cells) -> Parts:
         parts = self._biases.parts(cells)
         if cells.pairs:
-            parts[ITEM_BIAS] = parts[ITEM_BIAS] * (cells.pairs[1] >= 0)
+            parts[ITEM_BIAS] = np.where(cells.pairs[1] >= 0, parts[ITEM_BIAS], 0)
         return parts
 
     def _settled(self, cells: Cells) -> Terms:
@@ -230,7 +230,7 @@ class Model:
         assert cells.pairs
         who, items = cells.pairs
         terms = self._terms(Cells(cells.people, (who, items.clip(0))))
-        neighbors = None if terms.neighbors is None else terms.neighbors * (items >= 0)
+        neighbors = None if terms.neighbors is None else np.where(items >= 0, terms.neighbors, 0)
         return Terms(terms.parts, terms.stuck | (items < 0), neighbors)
 
     def _total(self, cells: Cells, terms: Terms) -> Floats:

@@ -56,10 +56,12 @@ def usual_views(data: Dataset, on_item: bool, query: Query, reviewer_ids: bool) 
     on_text = _TEXT_OF_ONE if on_item else _TEXT_OF_ALL
     names = [*(name for name in on_text if find(name).suits(data)), *names]
     unwanted = {name for name in names if find(name).names_users and not reviewer_ids}
-    unwanted |= set() if query.get("rivals") else {"side_by_side"}
-    # A scorecard opens on the same figures.
-    unwanted |= {"overall_ratings"} if on_item and data.aspects and len(data.items) > 1 else set()
-    unwanted |= set() if data.text_columns else {"item_reviews", "source_reviews"}
+    if not query.get("rivals"):
+        unwanted.add("side_by_side")
+    if on_item and data.aspects and len(data.items) > 1:
+        unwanted.add("overall_ratings")  # A scorecard opens on the same figures.
+    if not data.text_columns:
+        unwanted |= {"item_reviews", "source_reviews"}
     return [name for name in dict.fromkeys(names) if name not in unwanted]
 
 

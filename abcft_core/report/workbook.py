@@ -43,7 +43,7 @@ def to_workbook(report: Report, progress: Progress = silent, *, all_rows: bool =
             *answer.notes,
         ]
         about += [(answer.asked.question, line) for line in lines if line]
-    about += [(question, reason) for question, reason in report.unanswered.items()]
+    about += report.unanswered.items()
     sheets = {}
     tables = [(answer.asked.data, table) for answer in report.answers for table in answer.tables]
     for name, (data, table) in zip(unique(t.name for _, t in tables), tables, strict=True):
@@ -69,7 +69,7 @@ def _write_sheet(book: Workbook, name: str, frame: pd.DataFrame, kinds: list[str
     numbers = {kind: book.add_format({"num_format": form}) for kind, form in _FORMATS.items()}
     wrapped = book.add_format({"text_wrap": True, "valign": "top"})
     for at, (heading, values) in enumerate(frame.items()):
-        texts = [str(value) for value in values.head(200) if isinstance(value, str)]
+        texts = [value for value in values.head(200) if isinstance(value, str)]
         width = max(10, len(str(heading)) + 2, *map(len, texts)) + 2
         sheet.set_column(at, at, min(width, 90), wrapped if width > 90 else numbers.get(kinds[at]))
         write_text(sheet, 0, at, str(heading), bold)

@@ -57,7 +57,7 @@ def text_agreement(
 
 
 def _pairs(data: Dataset, words: Mapping[str, tuple[str, ...]]) -> list[tuple[str, str]]:
-    names, titles = list(words), [f"{data.words.aspect.label(each)}" for each in data.aspects]
+    names, titles = list(words), [data.words.aspect.label(each) for each in data.aspects]
     same = np.array([[name.casefold() == a.casefold() for name in names] for a in data.aspects])
     fit = 4 * same + 2 * WordFinder([[name] for name in names])(titles)
     fit += WordFinder(list(words.values()))(titles)

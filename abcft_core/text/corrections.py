@@ -70,7 +70,9 @@ def corrected(said: Dataset, corrections: Sequence[Correction]) -> Dataset:
     known = need_mentions(said, "correct a mention")
     known = replace(known, corrections=latest_corrections(corrections, Aspects(known.words)))
     keep, added = np.ones(len(known), bool), {}
-    for each in (each for each in known.corrections if each.aspect in said.aspects):
+    for each in known.corrections:
+        if each.aspect not in said.aspects:
+            continue
         code = said.aspects.index(each.aspect)
         for row, column, start, end in _places(said, each):
             theme = (-1, 0)
@@ -95,11 +97,12 @@ def _places(said: Dataset, correction: Correction) -> Iterator[tuple[int, int, i
         rows = [row]
         if row < 0:
             rows = pc.indices_nonzero(pc.match_substring(text.values, correction.quote)).to_pylist()
-        for each in rows if len(rows) == 1 else ():
-            whole = text.values[each].as_py() or ""
-            for start, end in clause_spans(whole):
-                if whole[start:end] == correction.quote:
-                    yield each, column, start, end
+        if len(rows) != 1:
+            continue
+        whole = text.values[rows[0]].as_py() or ""
+        for start, end in clause_spans(whole):
+            if whole[start:end] == correction.quote:
+                yield rows[0], column, start, end
 
 
 def find_mention(said: Dataset, mention: str) -> int:

@@ -76,7 +76,7 @@ class AspectClassifier:
         scores = _apply(self._by_set, vectors) - _THRESHOLD
         second = _apply(self._by_examples, vectors[abroad])
         scores[abroad] = 0.7 * scores[abroad] + 0.3 * second + _ABROAD
-        scores += np.maximum(_OWN_WORD * self._own(texts), _SYNONYM * self._synonyms(texts))
+        scores += np.select([self._own(texts), self._synonyms(texts)], [_OWN_WORD, _SYNONYM])
         # A correction outweighs any word in the clauses that say nearly the same.
         for code, (quotes, is_about) in enumerate(self._told):
             if len(quotes):
@@ -88,7 +88,7 @@ class AspectClassifier:
         about = scores > 0
         goes_on = (np.diff(clauses.row) == 0) & (np.diff(clauses.column) == 0)
         goes_on &= ~about[1:].any(axis=1)
-        scores[1:] += _GOES_ON * (about[:-1] & goes_on[:, None])
+        scores[1:] += np.where(about[:-1] & goes_on[:, None], _GOES_ON, 0)
         return scores
 
 

@@ -58,7 +58,7 @@ def choose_labels(
         closeness = corpus.gist(own) @ theme.centre
         side = theme.sign * signs.meaning(corpus.store.of(own))
         score = closeness + 0.1 * side.clip(-1, 0.5) + np.array([_style(each) for each in own])
-        score += 0.03 * names_aspect(own)[:, theme.aspect]
+        score[names_aspect(own)[:, theme.aspect]] += 0.03
         score[(closeness < 0.6) | (side < 0.2)] = -np.inf
         labels.append(own[score.argmax()] if np.isfinite(score).any() else "")
     return labels
@@ -102,6 +102,14 @@ def _style(label: str) -> float:
     words = tokens(label)
     ends = [words[-1], *([] if words[0] in _GOOD_OPENINGS else words[:1])]
     dangling = sum(word_kinds().get(word) == "fillers" or word in _LOOSE_ENDS for word in ends)
-    penalty = 0.025 * max(count - 4, 0) + 0.1 * (count > _MOST_WORDS) + 0.06 * (count == 1)
-    penalty += 0.03 * any(word in subjects() or word in ("i", "we") for word in words)
-    return -(penalty + 0.06 * dangling + 0.15 * (known < count / 2))
+    penalty = 0.025 * max(count - 4, 0)
+    if count > _MOST_WORDS:
+        penalty += 0.1
+    if count == 1:
+        penalty += 0.06
+    if any(word in subjects() or word in ("i", "we") for word in words):
+        penalty += 0.03
+    penalty += 0.06 * dangling
+    if known < count / 2:
+        penalty += 0.15
+    return -penalty

@@ -61,7 +61,7 @@ class SignClassifier:
     def __call__(self, clauses: Clauses, vectors: Vectors) -> NDArray[np.int8]:
         meaning, factual = (self._kernel(vectors) @ self._dual).T
         side = self._sides(clauses)
-        lean = meaning + _SIDE * side + _ABROAD * ~clauses.in_english
+        lean = meaning + _SIDE * side + np.where(clauses.in_english, 0, _ABROAD)
         lean += _WORDING * self._wording.predict(self._words.transform(clauses.texts))
         lean += _CONTEXT * self._context(clauses, meaning) - _WARMTH * self._warmth
         neutral = (np.abs(lean) <= _UNDECIDED) | ((factual > _FACTUAL) & (side == 0))
@@ -82,7 +82,7 @@ class SignClassifier:
         """From -1 to 1. It is 0 in liked and disliked columns, which are meant to differ."""
         data, free = self._data, self._sides(clauses) == 0
         is_title = np.array([text.kind == "title" for text in data.text_columns])[clauses.column]
-        weight = np.where(is_title, 2, 1) * free
+        weight = np.select([~free, is_title], [0, 2], 1)
         felt = weight * meaning.clip(-1, 1)
         review = np.unique(clauses.row, return_inverse=True)[1]
         others = np.bincount(review, weight)[review] - weight
@@ -90,4 +90,4 @@ class SignClassifier:
         if data.overall is not None and (scale := data.overall_scale) is not None:
             share = (data.overall[clauses.row] - scale.low) / (scale.high - scale.low)
             tone = np.where(np.isnan(share), tone, (tone + (2 * share - 1).clip(-1, 1)) / 2)
-        return tone * free
+        return np.where(free, tone, 0)

@@ -32,7 +32,7 @@ def suggested(corpus: Corpus) -> Aspects:
     common = np.array([reviews_with(each) >= least for each in about.T])
     aspects = starter.drop(*(name for name, kept in zip(starter, common, strict=True) if not kept))
 
-    covered = about[:, common].sum(axis=1) > 0
+    covered = about[:, common].any(axis=1)
     things = [at for at, word in enumerate(corpus.words) if corpus.kinds[word] == "things"]
     names = _proper_names(corpus)
     things = [at for at in things if stem(corpus.words[at]) not in names][:200]
@@ -46,7 +46,7 @@ def suggested(corpus: Corpus) -> Aspects:
         vectors = corpus.word_vectors[things][news]
         related = vectors @ vectors.T >= _RELATED
         first = int(left[news].argmax())
-        found = has[:, news[related[first]]].sum(axis=1) > 0
+        found = has[:, news[related[first]]].any(axis=1)
         if reviews_with(found & ~covered) < max(least, 8):
             break
         words = [corpus.words[things[at]] for at in news[related[first]]]

@@ -51,7 +51,7 @@ def mentions(
     if order == "typical":
         chosen = chosen[np.argsort(-known.records["typical"][chosen].astype(int), kind="stable")]
     elif order == "newest" and said.dates is not None:
-        # NaT is the least integer, so it comes last.
+        # `~` reverses the order where `-` would overflow on NaT, the least integer: it comes last.
         chosen = chosen[np.argsort(~said.dates.view(np.int64)[known.rows[chosen]], kind="stable")]
     chosen = chosen[skip:][:n]
     rows, records = known.rows[chosen], known.records[chosen]
@@ -184,10 +184,12 @@ def _trends(said: Dataset, scope: np.ndarray, reviews: list[np.ndarray]) -> dict
     _, earlier, recent = counts.reshape(-1, 3).T
     tested = (earlier + recent >= FEWEST_FOR_A_TREND) & (old > 0)
     test = compare_shares(tested, recent, new - recent, earlier, old - earlier)
-    moved = np.where(test["difference"] > 0, 2, 3)
-    verdict = np.where(is_finding(test), moved, tested)
+    moved = np.where(test["difference"] > 0, "rising", "falling")
+    verdicts = np.where(is_finding(test), moved, "steady")
     return {
-        "trend": _text([None, "steady", "rising", "falling"], verdict),
+        "trend": _text(
+            [str(v) if known else None for v, known in zip(verdicts, tested, strict=True)]
+        ),
         "earlier": earlier / (old or np.nan),
         "recent": recent / (new or np.nan),
     }

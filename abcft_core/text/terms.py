@@ -60,7 +60,9 @@ class WordFinder:
     def __call__(self, texts: Sequence[str]) -> NDArray[np.bool_]:
         found = np.zeros((len(texts), self._count), bool)
         for row, stems in enumerate(map(_stems, texts)):
-            for at, first in enumerate(() if self._by_first.keys().isdisjoint(stems) else stems):
+            if self._by_first.keys().isdisjoint(stems):
+                continue
+            for at, first in enumerate(stems):
                 for phrase, number in self._by_first.get(first, ()):
                     if stems[at : at + len(phrase)] == phrase:
                         found[row, number] = True

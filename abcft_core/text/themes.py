@@ -100,7 +100,7 @@ def _leaders(labels: list[str], named: Vectors, centres: Vectors) -> np.ndarray:
     """For each theme, the one it is counted under: the largest that is the same, English first."""
     english = np.array([2 * known >= words for known, words in map(english_share, labels)])
     # Each language has its own idioms, so that the same thing in two lies further apart.
-    least = _SAME - 0.12 * (english[:, None] != english)
+    least = np.where(english[:, None] == english, _SAME, _SAME - 0.12)
     same = np.maximum(named @ named.T + 0.04, centres @ centres.T) >= least
     leaders, found = np.arange(len(labels)), list[int]()
     for at in np.argsort(~english, kind="stable").tolist():

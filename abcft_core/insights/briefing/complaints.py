@@ -70,8 +70,9 @@ def _by_theme(window: Window, rows: NDArray[np.intp]) -> tuple[np.ndarray, np.nd
     assert known is not None
     chosen, kinds = _blame(window, rows)
     size = len(known.themes) + len(data.aspects)
-    once_a_review = np.unique(known.rows[chosen].astype(np.int64) * size + kinds) % size
-    return np.bincount(once_a_review, minlength=size), np.full(size, written(data)[rows].sum())
+    once_a_review = pd.DataFrame({"row": known.rows[chosen], "kind": kinds}).drop_duplicates()
+    counts = np.bincount(once_a_review["kind"], minlength=size)
+    return counts, np.full(size, written(data)[rows].sum())
 
 
 def _blame(window: Window, rows: NDArray[np.intp]) -> tuple[np.ndarray, np.ndarray]:

@@ -30,14 +30,14 @@ class AspectSignals:
         others = self._popularity(reviewed.items, felt)
         entries = np.arange(len(felt))
         own = csr_array((np.ones(len(felt)), entries, reviewed.offsets), (len(people), len(felt)))
-        excess = own @ (((felt > 0) - others) * (felt != 0))
-        weight = own @ (others * (1 - others) * (felt != 0))
+        excess = own @ np.where(felt != 0, (felt > 0) - others, 0)
+        weight = own @ np.where(felt != 0, others * (1 - others), 0)
         item = logit(self._popularity(items)) - usual
         return {"aspect": usual[None], "item": item, "user": excess / (weight + 1)}
 
     def _popularity(self, items: np.ndarray, own: np.ndarray | int = 0) -> Floats:
         """l+ with ten opinions of the usual kind added, and the user's `own` taken away."""
         known = (items >= 0)[:, None]
-        positive = known * self._positive[items] - (own > 0)
-        opinions = known * self._opinions[items] - (own != 0)
+        positive = np.where(known, self._positive[items], 0) - (own > 0)
+        opinions = np.where(known, self._opinions[items], 0) - (own != 0)
         return (positive + 10 * self._usual) / (opinions + 10)

@@ -64,10 +64,8 @@ class _Fold:
         hints = AspectSignals(self.data, self.hidden.rows)
         users = rng.permutation(np.flatnonzero(self.hidden.sizes))
         for shown, hidden in self._blocks(users):
-            cells, felt = (
-                Cells(shown, (hidden.owners, hidden.items)),
-                self.data.sentiments[hidden.rows],
-            )
+            cells = Cells(shown, (hidden.owners, hidden.items))
+            felt = self.data.sentiments[hidden.rows]
             rating = self.signals.rating(self.data, cells, rating_weights)
             signals = hints(shown.take(hidden.owners), hidden.items)
             signals |= self.signals.standardised(rating[:, None])
@@ -95,9 +93,10 @@ def learn(data: Dataset, seed: int, aspects: bool, progress: Progress) -> Blend:
 def _learn(data: Dataset, seed: int, aspects: bool, progress: Progress) -> Blend:
     known, rng = Histories.of(data), np.random.default_rng(seed)
     hides = validation_folds(known, rng)
-    # Where the hidden reviews are a drop in the ocean, the signals learnt without them will do.
+    # Where only a tiny share is hidden, the signals learnt without it need no second fit.
     again = not hides or len(hides[0]) > _NEGLIGIBLE * len(known.items)
-    step, folds = 0.8 / (len(hides) + again), []
+    fits = len(hides) + 1 if again else len(hides)
+    step, folds = 0.8 / fits, []
     for done, entries in enumerate(hides):
         hide = np.zeros(len(known.items), bool)
         hide[entries] = True

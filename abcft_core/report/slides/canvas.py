@@ -20,7 +20,7 @@ from pptx.util import Inches, Length, Pt
 INK, QUIET, ACCENT, TINT, WHITE = "1B2430", "566070", "6A49AB", "F6F3FB", "FFFFFF"
 COVER, LIST, TITLED = "Title Slide", "Title and Content", "Title Only"
 """The layouts that a deck keeps of python-pptx's own."""
-_WIDTH = 13.333
+_WIDTH, _INDENT = 13.333, 0.3
 _WIDTHS = {" iljI.,:;'’": 0.245, "ftr()-": 0.35, "csxyvkz": 0.43, "mwMW%": 0.79}
 _NOT_IN_XML = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -70,7 +70,8 @@ class Paragraph:
     listed: bool = False
 
     def height(self, width: float) -> float:
-        room, lines = (width - 0.3 * self.listed) / (1.03 if self.bold else 1), 0
+        indent = _INDENT if self.listed else 0
+        room, lines = (width - indent) / (1.03 if self.bold else 1), 0
         for line in self.text.split("\n") if self.text else ():
             used, lines = 0.0, lines + 1
             for word in line.split(" "):
@@ -196,7 +197,8 @@ def new_slide(deck: Any, layout_name: str) -> Any:
 
 def _indent(paragraph: Any, bullet: bool) -> None:
     look = paragraph._p.get_or_add_pPr()
-    look.attrib.update({"marL": str(Inches(0.3)), "indent": str(Inches(-0.3 if bullet else 0))})
+    look.set("marL", str(Inches(_INDENT)))
+    look.set("indent", str(Inches(-_INDENT if bullet else 0)))
     if bullet:
         look.append(look.makeelement(qn("a:buFont"), typeface="Arial"))
         look.append(look.makeelement(qn("a:buChar"), char="•"))

@@ -47,7 +47,8 @@ class NativeChart:
         self._columns: list[SheetColumn] = []
         self._size, self._frame = _room_for_rows(plot, box)
         bars = any(each.kind == "bar" for each in plot.series)
-        self._scale = Ticks.of(plot.values, [*_extent(plot), *plot.value_lines, *[0] * bars])
+        zero = [0] if bars else []
+        self._scale = Ticks.of(plot.values, [*_extent(plot), *plot.value_lines, *zero])
         if plot.sideways:  # Lying bars cannot share a chart with a line.
             by_category = bars and not any(plot.value_lines)
         else:
@@ -86,11 +87,13 @@ class NativeChart:
         title = plain(plot.places.title.text)
         categories = self._column(title, names, "d mmm yyyy" if dated else "General")
         series = [replace(each, kind="bar") if plot.sideways else each for each in plot.series]
-        for at in (at for at in plot.place_lines if at in places and not plot.sideways):
-            upright = Mark(at, scale.low, QUIET, 0, scale.high - scale.low)
-            series.append(replace(_reference("", [upright]), line=0, whisker_colour=QUIET))
-        for value, words in () if plot.sideways else plot.value_lines.items():
-            series.append(_reference(words, [Mark(at, value, QUIET) for at in places]))
+        if not plot.sideways:
+            for at in plot.place_lines:
+                if at in places:
+                    upright = Mark(at, scale.low, QUIET, 0, scale.high - scale.low)
+                    series.append(replace(_reference("", [upright]), line=0, whisker_colour=QUIET))
+            for value, words in plot.value_lines.items():
+                series.append(_reference(words, [Mark(at, value, QUIET) for at in places]))
         bars = [mark.at for each in series if each.kind == "bar" for mark in each.marks]
         few = len(set(bars) if plot.stacked else bars) <= 2 * _MOST_LABELS
         # In a pile that is neither counts nor shares of a whole, a bar may only be a margin.
@@ -175,11 +178,9 @@ def _room_for_rows(plot: Plot, box: Box) -> tuple[int, tuple[float, ...] | None]
     if not (plot.sideways and plot.labels):
         return 12, None
     widest = 1.08 * max(text_width(name, 1) for name in plot.labels.values())
-    size = int(
-        np.clip(
-            min(56 * (box.height - 1.2) / len(plot.labels), 0.45 * box.width / (widest or 1)), 8, 14
-        )
-    )
+    by_height = 56 * (box.height - 1.2) / len(plot.labels)
+    by_width = 0.45 * box.width / (widest or 1)
+    size = int(np.clip(min(by_height, by_width), 8, 14))
     left = min(0.6, (size * widest + 0.3) / box.width)
     legend = sum(text_width(each.name, 12) + 0.5 for each in plot.series if each.in_legend)
     top = 0.25 + 0.25 * math.ceil(legend / (0.85 * box.width))

@@ -67,11 +67,8 @@ def heatmap(slide: Any, box: Box, grid: Grid) -> None:
 
     def name(text: str, width: float, room: float, side: PP_ALIGN) -> Cell:
         place = Box(0, 0, width - 2 * _MARGIN, room)
-        return (
-            (canvas.fitted([Paragraph(text, small)], place) or [Paragraph("", small)])[0],
-            WHITE,
-            side,
-        )
+        fitted = canvas.fitted([Paragraph(text, small)], place)
+        return fitted[0] if fitted else Paragraph("", small), WHITE, side
 
     heads = zip([grid.title, *grid.columns], widths, strict=True)
     rows = [[name(text, width, 0.5, PP_ALIGN.CENTER) for text, width in heads]]
