@@ -12,7 +12,7 @@ from abcft_core.cli.file_argument import NamedSet
 from abcft_core.cli.load_options import load_options
 from abcft_core.cli.output import note, prints_table
 from abcft_core.cli.text_reading import confirm_download, steps
-lazy from abcft_core.text.cluster import dask_executor
+lazy from abcft_core.text.dask_cluster import dask_executor
 lazy from abcft_core.text.text_view import READ_BY_A_MODEL, need_mentions
 
 

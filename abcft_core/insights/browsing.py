@@ -8,7 +8,7 @@ from abcft_core.data.needs import need
 from abcft_core.data.sides import Sentiment, sign_of
 from abcft_core.data.vocabulary import Id
 from abcft_core.insights.reviews import first_rows, rows_of, sides_of
-from abcft_core.text.tables import holding, select
+from abcft_core.text.tables import containing, select
 from abcft_core.text.text_view import need_mentions
 
 
@@ -38,7 +38,7 @@ def matching_rows(
         need(data, "text", "search it")
         columns = (each.values for each in data.text_columns)
         texts = (each if len(rows) == len(data) else each.take(rows) for each in columns)
-        rows = rows[np.any([holding(each, word) for each in texts], axis=0)]
+        rows = rows[np.any([containing(each, word) for each in texts], axis=0)]
     return first_rows(data, rows, len(rows))
 
 

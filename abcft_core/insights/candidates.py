@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from abcft_core.insights.factors import Factor
-from abcft_core.insights.shuffling import SHUFFLES, Association, associate, repetition
+from abcft_core.insights.permutation import SHUFFLES, Association, associate, design_effect
 from abcft_core.stats.measures import MIN_OPINIONS, controversy
 from abcft_core.stats.significance import FALSE_DISCOVERY_RATE, q_values
 from abcft_core.stats.thresholds import NOTICEABLE
@@ -32,7 +32,7 @@ class Group:
 
 @dataclass(eq=False)
 class Candidate:
-    """A factor on trial. `verdict` is one of:
+    """A factor that may explain a split. `verdict` is one of:
 
     "explains"   the split follows it, also with each other explanation held fixed
     "entangled"  it and `rival` both fit, and neither adds to the other
@@ -61,7 +61,7 @@ class Candidate:
         known = liked[factor.cells >= 0]
         if not len(factor.sides) or known.all() or not known.any():
             return cls(factor, None, len(known))
-        inflation = 1 if users is None else repetition(known, users[factor.cells >= 0])
+        inflation = 1 if users is None else design_effect(known, users[factor.cells >= 0])
         fit = associate(liked, factor, None, shuffles, inflation)
         high = max(fit.explained, fit.explained_high)
         return cls(factor, fit, len(known), inflation, fit.p_value, np.nan, fit.explained, high)
@@ -81,7 +81,7 @@ class Candidate:
         return self.verdict in ("explains", "entangled", "stand-in", "slight")
 
     def groups(self) -> list[Group]:
-        """Its groups. The sharpest cut of mere noise looks like a finding, so noise is halved."""
+        """Its groups. Unless significant, it is cut in the middle: a sharpest cut would mislead."""
         if self.fit is None:
             return []
         side, sides = self.fit.side, self.factor.sides

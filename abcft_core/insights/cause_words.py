@@ -70,17 +70,17 @@ def answer(
         *_slight(words, found),
     ]
     still_open = [each for each in found if each.verdict == "too few"]
-    strangers = [
+    thin_harshness = [
         each
         for each in still_open
         if each.factor.kind == "reviewers" and 2 * each.opinions < positive + negative
     ]
-    if names := [each.factor.said(words) for each in still_open if each not in strangers]:
+    if names := [each.factor.said(words) for each in still_open if each not in thin_harshness]:
         sentences.append(f"There are too few opinions to tell whether it follows {either(names)}.")
     sentences += [
         f"Too few of these {words.reviewer.plural} ({each.opinions:,}) rated other "
         f"{words.item.plural} to judge harshness."
-        for each in strangers
+        for each in thin_harshness
     ]
     return " ".join(sentences)
 

@@ -73,7 +73,7 @@ class Explanations(Displayed):
     beyond_chance: bool
 
 
-def examine(data: Dataset, item: Id, aspect: Id) -> list[Candidate]:
+def candidate_causes(data: Dataset, item: Id, aspect: Id) -> list[Candidate]:
     """The verdict on every candidate cause of one split, best first, for whoever asks about it."""
     rows = data.item_rows(item)
     felt = data.sentiments[rows, data.aspect_code(aspect)]
@@ -91,7 +91,7 @@ def examine(data: Dataset, item: Id, aspect: Id) -> list[Candidate]:
 def explain_controversy(data: Dataset, item: Id, aspect: Id) -> Explanation:
     """Test every segment, time and reviewers' harshness, then each survivor against the others."""
     need(data, "aspects", "see why one splits the reviewers")
-    words, candidates = data.words, examine(data, item, aspect)
+    words, candidates = data.words, candidate_causes(data, item, aspect)
     cell = data.items.code(item), data.aspect_code(aspect)
     positive, negative = int(data.counts.positive[cell]), int(data.counts.negative[cell])
     item, aspect = data.items[cell[0]], data.aspects[cell[1]]

@@ -14,7 +14,7 @@ from abcft_core.data.periods import DAY, Day, Period, as_day
 from abcft_core.data.vocabulary import Id, as_id
 from abcft_core.display import Displayed
 from abcft_core.errors import AbcftError, NotEnoughDataError
-from abcft_core.insights.causes import examine
+from abcft_core.insights.causes import candidate_causes
 from abcft_core.insights.comparisons import compared, differences, noticeable, widths
 from abcft_core.insights.reviews import rows_of
 from abcft_core.insights.scorecard_words import rating_names
@@ -102,8 +102,8 @@ def find_changes(
     order = np.lexsort((places, items, -at_least / ranges))
     moved = is_finding(found) & noticeable(found[gap], ranges, by)
     table = pd.DataFrame(columns | means).take(order[moved[order]]).reset_index(drop=True)
-    doubted = _doubted(data, table, by, progress) if all_time else []
-    unsure, table = table["aspect"][doubted], table.drop(doubted).reset_index(drop=True)
+    unconfirmed = _without_trend(data, table, by, progress) if all_time else []
+    unsure, table = table["aspect"][unconfirmed], table.drop(unconfirmed).reset_index(drop=True)
     several = len(set(items)) > 1
     unit = f"{data.words.item.noun}-aspect pair" if several else "aspect"
     unit = "mean" if by == MEAN else unit
@@ -148,9 +148,9 @@ def _count(
     return items, places, Tally(pairs), Tally(market)
 
 
-def _doubted(data: Dataset, moves: pd.DataFrame, by: str, progress: Progress) -> list[int]:
+def _without_trend(data: Dataset, moves: pd.DataFrame, by: str, progress: Progress) -> list[int]:
     """The rows whose trend shows no change."""
-    doubted = []
+    unconfirmed = []
     for row, (item, name, p_value) in enumerate(moves[["item", "aspect", "p_value"]].to_numpy()):
         if p_value < _BEYOND_DOUBT and data.is_latest[data.item_rows(item)].all():
             continue
@@ -159,10 +159,12 @@ def _doubted(data: Dataset, moves: pd.DataFrame, by: str, progress: Progress) ->
             rating = rating_of(data, aspect_named(data, name))
             turned = bool(find_turns(data, rating, data.item_rows(item))[1])
         else:
-            turned = any(c.shown and c.factor.kind == "time" for c in examine(data, item, name))
+            turned = any(
+                c.shown and c.factor.kind == "time" for c in candidate_causes(data, item, name)
+            )
         if not turned:
-            doubted.append(row)
-    return doubted
+            unconfirmed.append(row)
+    return unconfirmed
 
 
 def _periods(

@@ -115,12 +115,12 @@ def _covariances(
     rated = ~np.isnan(overall)
     who = data.user_codes if len(data.users) >= 2 * _FOLDS else np.arange(len(data))
     fold_of = (who % _FOLDS).astype(np.int8)
-    lots, found = np.random.default_rng(0).random(len(data), np.float32), Covariances(_FOLDS)
+    draws, found = np.random.default_rng(0).random(len(data), np.float32), Covariances(_FOLDS)
     for step in range(len(aspects) + 1):
         progress(step / (len(aspects) + 1), "Weighing the aspects")
         has = rated & (data.rating_codes[:, aspects[step - 1]] > 0) if step else rated
         count = np.count_nonzero(has)
-        rows = np.flatnonzero(has & (lots < most / count))
+        rows = np.flatnonzero(has & (draws < most / count))
         ratings = data.levels.take(data.rating_codes.T.take(rows, axis=1)[aspects[:step]]).T
         found.add(np.c_[overall[rows], ratings], fold_of[rows], count / np.count_nonzero(rated))
     return found.matrices

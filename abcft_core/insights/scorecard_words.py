@@ -50,7 +50,7 @@ def card_headline(
             f"no {'aspect' if data.aspects else 'rating'} has {MIN_OPINIONS} on both sides."
         )
     clear, hints = _widest_first(data, table, by), table[table["hint"] != ""]
-    duels = _against_each(data, by_rival, by) if len(by_rival) else []
+    rival_gaps = _against_each(data, by_rival, by) if len(by_rival) else []
     if len(clear):
         of_aspects = clear[clear["aspect"].isin(data.aspects)]
         widest = (of_aspects if len(of_aspects) else clear).iloc[0]
@@ -58,10 +58,10 @@ def card_headline(
             f"Compared with {peers}, {label} is {_leads_and_lags(data, clear)}.",
             f"The widest gap is on {rating_names(data, [widest['aspect']])}: "
             f"{against_peers(widest, by)}.",
-            *(f"Above all, it is {each}." for each in duels[:1]),
+            *(f"Above all, it is {each}." for each in rival_gaps[:1]),
         ]
-    elif duels:
-        sentences = [f"{label} is {duels[0]}.", *(f"It is {each}." for each in duels[1:])]
+    elif rival_gaps:
+        sentences = [f"{label} is {rival_gaps[0]}.", *(f"It is {each}." for each in rival_gaps[1:])]
         if hints.empty:
             sentences.append(f"It does not clearly differ from {peers} taken together.")
     else:
@@ -71,7 +71,7 @@ def card_headline(
         sentences = [f"{label} does not clearly differ from {peers} on {' or '.join(on)}."]
     if len(hints):
         sentences.append(
-            f"{'Against its rivals together it' if duels else 'It'} "
+            f"{'Against its rivals together it' if rival_gaps else 'It'} "
             f"{_leads_and_lags(data, hints, 'hint')}, but in "
             f"{counted(len(tested), 'comparison')} a gap of that size can be chance."
         )

@@ -14,7 +14,7 @@ from abcft_core.display import Displayed
 from abcft_core.errors import NotEnoughDataError, check_choice
 from abcft_core.insights.candidates import Candidate, judge
 from abcft_core.insights.cause_words import contrast, rival
-from abcft_core.insights.causes import examine
+from abcft_core.insights.causes import candidate_causes
 from abcft_core.insights.factors import time_factor
 from abcft_core.insights.reviews import item_id, rows_of
 from abcft_core.insights.tallies import (
@@ -88,7 +88,7 @@ def trend(
         if item is None or aspect is None:
             found = judge(liked, [time_factor(days)])
         else:
-            found = examine(data, item, aspect)
+            found = candidate_causes(data, item, aspect)
         time = next(each for each in found if each.factor.kind == "time")
         p_value, (turns, change) = time.p_value, _turned(data, time)
         level = positive_share(int(liked.sum()), int((~liked).sum()))

@@ -1,4 +1,4 @@
-"""Whether a mean rating moved over time: a test that pays for its search of the dates."""
+"""Whether a mean rating moved over time: a test that allows for its search of the dates."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from abcft_core.data.needs import need_dates
 from abcft_core.data.periods import Period
 from abcft_core.insights.comparisons import noticeable
 from abcft_core.insights.factors import Factor, time_factor
-from abcft_core.insights.shuffling import repetition, spell_handicap
+from abcft_core.insights.permutation import design_effect, spell_handicap
 from abcft_core.insights.tallies import MEAN, Rating
 from abcft_core.stats.significance import FALSE_DISCOVERY_RATE
 
@@ -41,7 +41,7 @@ def find_turns(data: Dataset, rating: Rating, rows: Rows) -> tuple[float, list[S
     if not np.ptp(values):
         return 1.0, []
     sizes, sums = np.bincount(time.cells), np.bincount(time.cells, values)
-    inflation = repetition(values, data.user_codes[rows][held])
+    inflation = design_effect(values, data.user_codes[rows][held])
     scores = _scores(time, sizes, sums, values.var() * inflation)
 
     steps = np.rint((values - values.min()) * (_STEPS / np.ptp(values))).astype(np.int8)

@@ -7,7 +7,7 @@ from threading import Event, Semaphore, Thread
 from abcft_core.errors import AbcftError
 from abcft_core.progress import Progress
 
-_TURNS = Semaphore(2)
+_SLOTS = Semaphore(2)
 """However many visitors ask, a server reads this many sets at a time."""
 
 
@@ -38,12 +38,12 @@ class Job:
 
     def _run(self, work: Callable[[Progress], object]) -> None:
         try:
-            while not _TURNS.acquire(timeout=0.5):
+            while not _SLOTS.acquire(timeout=0.5):
                 self._report(0, "Waiting for another reading to end")
             try:
                 work(self._report)
             finally:
-                _TURNS.release()
+                _SLOTS.release()
         except AbcftError as error:
             # A copy, since the traceback would keep all that the work had built.
             self.error = type(error)(*error.args)

@@ -55,17 +55,17 @@ class Library:
         raise unknown_id("saved set", key, [entry.name for entry in entries], where="")
 
     def open(self, wanted: str | Entry) -> Dataset:
-        entry = self._sound(wanted)
+        entry = self._openable(wanted)
         try:
             return open_reading(self.folder / entry.id, entry, entry.reading)
         except AbcftError:
-            if self._sound(entry).reading == entry.reading:
+            if self._openable(entry).reading == entry.reading:
                 raise
             return self.open(entry)  # A change replaced the reading meanwhile.
 
     def folder_of(self, wanted: str | Entry) -> Path:
         """What else is kept here outlasts every change to the set, and is deleted with it."""
-        return self.folder / self._sound(wanted).id
+        return self.folder / self._openable(wanted).id
 
     def pins(self, wanted: str | Entry) -> Pins:
         """The views that are pinned to a set."""
@@ -77,7 +77,7 @@ class Library:
 
     def sources(self, wanted: str | Entry) -> Sources:
         """A set's files, each with its own reading."""
-        entry = self._sound(wanted)
+        entry = self._openable(wanted)
         return sources_of(self.folder / entry.id, entry)
 
     def source(self, wanted: str | Entry) -> Path:
@@ -144,7 +144,7 @@ class Library:
     def change(self, wanted: str | Entry, edit: Callable[[Sources], Sources]) -> Entry:
         """Edit a set's files as they are now, while every other change waits."""
         with changing(self.folder) as staged:
-            entry = self._sound(wanted)
+            entry = self._openable(wanted)
             old = sources_of(folder := self.folder / entry.id, entry)
             if (new := edit(old)) is not old:
                 write_set(staged, entry, new)
@@ -176,7 +176,7 @@ class Library:
             if self.last_used() != key:
                 (self.folder / _LAST_USED).write_text(key, "utf-8")
 
-    def _sound(self, wanted: str | Entry) -> Entry:
+    def _openable(self, wanted: str | Entry) -> Entry:
         entry = self.find(wanted)
         if entry.problem:
             raise AbcftError(f"The saved set {entry.name!r} cannot be opened. {entry.problem}")
@@ -184,7 +184,7 @@ class Library:
 
     def _describe(self, wanted: str | Entry, **changes: Any) -> Entry:
         with changing(self.folder) as staged:
-            entry = replace(self._sound(wanted), **changes)
+            entry = replace(self._openable(wanted), **changes)
             others = [each.name for each in self.entries() if each.id != entry.id]
             if changes.get("name") in others:
                 raise AbcftError(

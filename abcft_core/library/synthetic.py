@@ -90,7 +90,7 @@ def generate(
     mood = 0.5 - rng.standard_exponential(reviews, np.float32) / 2
     base = 4.15 + generosity + mood + (0.35 * _noise(rng, items))[item]
     by_size = np.argsort(-np.bincount(item, minlength=items), kind="stable")
-    stage = by_size[1 : 2 * len(_EFFECTS) : 2]
+    planted_items = by_size[1 : 2 * len(_EFFECTS) : 2]
 
     columns, planted, group = {}, [], taste[user]
     weights = np.resize(OVERALL_WEIGHTS, aspects)
@@ -98,11 +98,11 @@ def generate(
     for position, name in enumerate(names):
         felt = base + (0.35 * _noise(rng, items))[item] + 0.5 * _noise(rng, reviews)
         felt += _ASPECT_LEVELS[position % len(ASPECTS)]
-        for k in range(position, len(stage), aspects):
-            rows = np.flatnonzero(item == stage[k])
+        for k in range(position, len(planted_items), aspects):
+            rows = np.flatnonzero(item == planted_items[k])
             liked, detail = _split(rng, k, traveller[rows], day[rows], generosity[rows])
             felt[rows] = np.where(liked, 4.6, 1.7) + 0.55 * _noise(rng, len(rows))
-            planted.append(Planted(hotels[stage[k]], name, _EFFECTS[k], detail))
+            planted.append(Planted(hotels[planted_items[k]], name, _EFFECTS[k], detail))
         overall += np.float32(weights[position] / weights.sum()) * felt
         stressed = group == position // 2 % TASTE_GROUPS
         # Guests are never lukewarm about what they stress, and often skip the rest.

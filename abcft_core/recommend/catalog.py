@@ -10,7 +10,7 @@ from abcft_core.progress import Progress, silent
 from abcft_core.recommend.model import Model, Popular
 from abcft_core.recommend.models.auto import Auto
 from abcft_core.recommend.models.classifier import Classifier
-from abcft_core.recommend.models.factors import Baseline, Factorization, Svd
+from abcft_core.recommend.models.low_rank import Baseline, Factorization, Svd
 from abcft_core.recommend.models.neighbors import AspectNeighbors, Neighbors, WeightedMajority
 
 MODELS: dict[str, type[Model]] = {

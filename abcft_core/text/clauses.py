@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from abcft_core.data.dataset import Dataset
 from abcft_core.text.masking import contacts
-from abcft_core.text.terms import english_share
+from abcft_core.text.terms import english_counts
 
 BATCH = 4096
 """Clauses handled at a time. With the sample that is learned from, it bounds the memory."""
@@ -57,7 +57,7 @@ class Clauses:
     def in_english(self) -> NDArray[np.bool_]:
         """Whether each clause is of a review in English."""
         review = np.unique(self.row, return_inverse=True)[1]
-        known, words = np.array([english_share(text) for text in self.texts]).reshape(-1, 2).T
+        known, words = np.array([english_counts(text) for text in self.texts]).reshape(-1, 2).T
         return (np.bincount(review, known) >= 0.5 * np.bincount(review, words))[review]
 
     @classmethod
@@ -92,40 +92,46 @@ def sample(data: Dataset, size: int) -> Clauses:
 
 def clause_spans(text: str) -> Iterator[tuple[int, int]]:
     """Where the clauses of a text start and end: at sentences, contrasts and long pauses."""
-    kept = bytearray(len(text) + 1)
+    in_contact = bytearray(len(text) + 1)
     for start, end in contacts(text):
-        kept[start + 1 : end] = b"\1" * (end - start - 1)
-    for sentence in _sentences(text, kept):
-        for part in _parts(text, *sentence, kept):
+        in_contact[start + 1 : end] = b"\1" * (end - start - 1)
+    for sentence in _sentences(text, in_contact):
+        for part in _parts(text, *sentence, in_contact):
             core = _CORE.search(text, *part)
             if core and _LETTER.search(core[0]) and core[0].lower() not in _CONTRASTS:
                 yield core.span()
 
 
-def _sentences(text: str, kept: bytearray) -> Iterator[tuple[int, int]]:
+def _sentences(text: str, in_contact: bytearray) -> Iterator[tuple[int, int]]:
     start = 0
     for mark in _BREAK.finditer(text):
         at = mark.start()
-        if kept[mark.end()] or (mark["stop"] and _ABBREVIATION.search(text, max(at - 8, 0), at)):
+        if in_contact[mark.end()] or (
+            mark["stop"] and _ABBREVIATION.search(text, max(at - 8, 0), at)
+        ):
             continue
         yield start, at if mark["markup"] else mark.end()
         start = mark.end()
     yield start, len(text)
 
 
-def _parts(text: str, start: int, end: int, kept: bytearray) -> Iterator[tuple[int, int]]:
+def _parts(text: str, start: int, end: int, in_contact: bytearray) -> Iterator[tuple[int, int]]:
     # A Chinese, Japanese or Korean character says about as much as four letters.
     width = 4 if _WIDE.search(text, start, end) else 1
     shortest, longest = _SHORTEST // width, _LONGEST // width
     while end - start > _LONG // width:
         limit = min(start + longest, end - shortest)
         pauses = [each.end() for each in _PAUSE.finditer(text, start + shortest, limit)]
-        if pauses := [at for at in pauses if not kept[at]]:
+        if pauses := [at for at in pauses if not in_contact[at]]:
             aim = start + min(end - start, _LONG // width) * 0.6
             cut = min(pauses, key=lambda at: abs(at - aim))
         elif end - start > longest:
             cut = max(text.rfind(" ", start + shortest, limit), 0) or limit
-            cut = kept.find(0, cut, cut + _LONGEST) if 0 in kept[cut : cut + _LONGEST] else cut
+            cut = (
+                in_contact.find(0, cut, cut + _LONGEST)
+                if 0 in in_contact[cut : cut + _LONGEST]
+                else cut
+            )
         else:
             break
         yield start, cut

@@ -23,7 +23,7 @@ from abcft_core.text.terms import WordFinder, tokens
 from abcft_core.text.vectors import Vectors
 
 # All in log-odds.
-_THRESHOLD, _OWN_WORD, _SYNONYM, _GOES_ON, _ABROAD = 1.2, 3, 2, 1.5, 1.2
+_THRESHOLD, _OWN_WORD, _SYNONYM, _GOES_ON, _NOT_ENGLISH = 1.2, 3, 2, 1.5, 1.2
 _PHRASES = ("The {} was good", "The {} was bad")
 _CORRECTION_WEIGHT, _MOST_CORRECTIONS, _ALIKE = 10, 1000, (0.75, 0.92)
 _SAME_NAME = 0.85
@@ -54,17 +54,17 @@ class AspectClassifier:
         clauses, both = corpus.clauses, np.vstack([examples, corpus.vectors])
         has_word = self._own(clauses.texts) | self._synonyms(clauses.texts)
 
-        self._told = []
+        self._corrections = []
         for name in aspects:
             taught = [each for each in corrections if each.aspect == name][-_MOST_CORRECTIONS:]
             is_about = np.array([each.sentiment is not None for each in taught], bool)
-            self._told.append((corpus.store.of([each.quote for each in taught]), is_about))
+            self._corrections.append((corpus.store.of([each.quote for each in taught]), is_about))
 
         def learn(code: int) -> tuple[np.ndarray, np.ndarray]:
-            first = _fit(examples, in_examples[:, code], self._told[code], 4, 1)
+            first = _fit(examples, in_examples[:, code], self._corrections[code], 4, 1)
             guessed = ~clauses.in_english & (_apply(first, corpus.vectors) > 0.5)
             about = np.r_[in_examples[:, code], has_word[:, code] | guessed]
-            return first, _fit(both, about, self._told[code], 2, 0.5)
+            return first, _fit(both, about, self._corrections[code], 2, 0.5)
 
         with ThreadPoolExecutor(cores()) as pool:
             by_examples, by_set = zip(*pool.map(learn, range(len(words))), strict=True)
@@ -72,13 +72,13 @@ class AspectClassifier:
 
     def scores(self, clauses: Clauses, vectors: Vectors) -> NDArray[np.floating]:
         """Clauses x aspects: above 0 where the clause is about the aspect."""
-        texts, abroad = clauses.texts, ~clauses.in_english
+        texts, not_english = clauses.texts, ~clauses.in_english
         scores = _apply(self._by_set, vectors) - _THRESHOLD
-        second = _apply(self._by_examples, vectors[abroad])
-        scores[abroad] = 0.7 * scores[abroad] + 0.3 * second + _ABROAD
+        second = _apply(self._by_examples, vectors[not_english])
+        scores[not_english] = 0.7 * scores[not_english] + 0.3 * second + _NOT_ENGLISH
         scores += np.select([self._own(texts), self._synonyms(texts)], [_OWN_WORD, _SYNONYM])
         # A correction outweighs any word in the clauses that say nearly the same.
-        for code, (quotes, is_about) in enumerate(self._told):
+        for code, (quotes, is_about) in enumerate(self._corrections):
             if len(quotes):
                 cosines = vectors @ quotes.T
                 alike = np.interp(cosines.max(axis=1), _ALIKE, (0, 1))
@@ -107,13 +107,17 @@ def defining_words(corpus: Corpus, name: str, given: Sequence[str]) -> list[str]
 
 
 def _fit(
-    vectors: Vectors, about: np.ndarray, told: tuple[Vectors, np.ndarray], c: float, balance: float
+    vectors: Vectors,
+    about: np.ndarray,
+    corrected: tuple[Vectors, np.ndarray],
+    c: float,
+    balance: float,
 ) -> np.ndarray:
     """Logistic regression's weights, then its intercept. A `balance` of 1 evens the classes."""
     weights = np.where(about, ((~about).sum() / about.sum()) ** balance, 1)
-    if len(told[1]):
-        vectors, about = np.vstack([vectors, told[0]]), np.r_[about, told[1]]
-        weights = np.r_[weights, np.full(len(told[1]), _CORRECTION_WEIGHT * weights.max())]
+    if len(corrected[1]):
+        vectors, about = np.vstack([vectors, corrected[0]]), np.r_[about, corrected[1]]
+        weights = np.r_[weights, np.full(len(corrected[1]), _CORRECTION_WEIGHT * weights.max())]
     model = LogisticRegression(alpha=1 / c, max_iter=200, tol=1e-3).fit(vectors, about, weights)
     return np.r_[model.coef_[0], model.intercept_]
 

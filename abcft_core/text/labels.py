@@ -11,7 +11,7 @@ from abcft_core.text.corpus import Corpus
 from abcft_core.text.examples import subjects, word_kinds
 from abcft_core.text.masking import masked
 from abcft_core.text.polarity import SignClassifier
-from abcft_core.text.terms import WordFinder, english_share, tokens
+from abcft_core.text.terms import WordFinder, english_counts, tokens
 from abcft_core.text.vectors import Vectors
 
 _PIECE = re.compile(
@@ -95,7 +95,7 @@ def _runs(piece: str, corpus: Corpus) -> Iterator[str]:
 
 def _style(label: str) -> float:
     """0 for two to five English words, and less for anything else."""
-    known, count = english_share(label)
+    known, count = english_counts(label)
     if not count:
         return -1
     count = min(count, max(len(label.split()), count // 2))  # Two characters make a Chinese word.

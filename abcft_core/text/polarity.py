@@ -26,7 +26,7 @@ from abcft_core.text.vectors import Vectors
 Floats = NDArray[np.floating]
 
 _WORDING, _CONTEXT, _SIDE, _WARMTH = 0.5, 0.6, 0.9, 0.6
-_ABROAD = 0.15
+_NOT_ENGLISH = 0.15
 """Outside English, plain statements drift towards the negative examples by about this much."""
 _UNDECIDED, _FACTUAL = 0.3, 0.5
 _SHARPNESS, _RIDGE = 1.5, 0.3
@@ -61,7 +61,7 @@ class SignClassifier:
     def __call__(self, clauses: Clauses, vectors: Vectors) -> NDArray[np.int8]:
         meaning, factual = (self._kernel(vectors) @ self._dual).T
         side = self._sides(clauses)
-        lean = meaning + _SIDE * side + np.where(clauses.in_english, 0, _ABROAD)
+        lean = meaning + _SIDE * side + np.where(clauses.in_english, 0, _NOT_ENGLISH)
         lean += _WORDING * self._wording.predict(self._words.transform(clauses.texts))
         lean += _CONTEXT * self._context(clauses, meaning) - _WARMTH * self._warmth
         neutral = (np.abs(lean) <= _UNDECIDED) | ((factual > _FACTUAL) & (side == 0))

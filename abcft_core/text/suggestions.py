@@ -37,7 +37,7 @@ def suggested(corpus: Corpus) -> Aspects:
     names = _proper_names(corpus)
     things = [at for at in things if stem(corpus.words[at]) not in names][:200]
     has = WordFinder([[corpus.words[at]] for at in things])(clauses.texts)
-    # A word is news if most clauses that have it are about no aspect so far.
+    # A word suggests a new aspect if most clauses that have it are about no aspect so far.
     for _ in range(_MOST_NEW):
         left = (has & ~covered[:, None]).sum(axis=0)
         news = np.flatnonzero(left > 0.6 * has.sum(axis=0))

@@ -99,9 +99,9 @@ def select(
         keep &= np.array([*(each == theme for each in known.themes), False])[records["theme"]]
     chosen = first + np.flatnonzero(keep)
     if search := search.strip():
-        chosen = chosen[holding(said.texts, search)[known.rows[chosen]]]
+        chosen = chosen[containing(said.texts, search)[known.rows[chosen]]]
         texts = quotes(said, known.rows[chosen], known.records[chosen])
-        chosen = chosen[holding(pa.array(texts, pa.large_string()), search)]
+        chosen = chosen[containing(pa.array(texts, pa.large_string()), search)]
     return chosen
 
 
@@ -205,7 +205,7 @@ def typical_quotes(said: Dataset, chosen: np.ndarray, count: int) -> list[str | 
     return [*map(masked, list(dict.fromkeys(texts))[:count]), *[None] * count][:count]
 
 
-def holding(texts: pa.Array, search: str) -> NDArray[np.bool_]:
+def containing(texts: pa.Array, search: str) -> NDArray[np.bool_]:
     found = pc.match_substring(texts, search, ignore_case=True)
     return found.fill_null(False).to_numpy(zero_copy_only=False)
 

@@ -23,7 +23,7 @@ def tokens(text: str) -> tuple[str, ...]:
     return tuple(_TOKEN.findall(text.lower()))
 
 
-def english_share(text: str) -> tuple[int, int]:
+def english_counts(text: str) -> tuple[int, int]:
     """How many of a text's words are common English ones, and how many it has."""
     found, known = tokens(text), english()
     return sum(word in known for word in found), len(found)

@@ -16,7 +16,7 @@ from abcft_core.text.corpus import Corpus
 from abcft_core.text.encoder import unit
 from abcft_core.text.labels import UnnamedTheme, choose_labels
 from abcft_core.text.polarity import SignClassifier
-from abcft_core.text.terms import english_share
+from abcft_core.text.terms import english_counts
 from abcft_core.text.text_view import need_mentions, quotes
 from abcft_core.text.vectors import Vectors
 
@@ -57,13 +57,13 @@ def with_themes(
         # Halfway to its label, so that what a theme counts is what its label says.
         named = corpus.gist([names[at] for at in own])
         centres = unit(np.array([unnamed[at].centre for at in own]) + 0.5 * named)
-        leaders = _leaders([names[at] for at in own], named, centres)
+        merged_into = _merged_into([names[at] for at in own], named, centres)
         for start in range(0, len(group), BATCH):
             chosen = group[start : start + BATCH]
             vectors = corpus.gist(quotes(said, known.rows[chosen], records[chosen]))
             cosines = vectors @ centres.T
             near = cosines.max(axis=1) >= _NEAR
-            theme = leaders[cosines.argmax(axis=1)]
+            theme = merged_into[cosines.argmax(axis=1)]
             records["theme"][chosen] = np.where(near, len(labels) + theme, -1)
             records["typical"][chosen] = 100 * cosines[np.arange(len(chosen)), theme].clip(0, 1)
         labels += [names[at] for at in own]
@@ -96,18 +96,18 @@ def _clusters(aspect: int, sign: int, counts: dict[str, int], corpus: Corpus) ->
     return unnamed
 
 
-def _leaders(labels: list[str], named: Vectors, centres: Vectors) -> np.ndarray:
+def _merged_into(labels: list[str], named: Vectors, centres: Vectors) -> np.ndarray:
     """For each theme, the one it is counted under: the largest that is the same, English first."""
-    english = np.array([2 * known >= words for known, words in map(english_share, labels)])
+    english = np.array([2 * known >= words for known, words in map(english_counts, labels)])
     # Each language has its own idioms, so that the same thing in two lies further apart.
     least = np.where(english[:, None] == english, _SAME, _SAME - 0.12)
     same = np.maximum(named @ named.T + 0.04, centres @ centres.T) >= least
-    leaders, found = np.arange(len(labels)), list[int]()
+    merged_into, found = np.arange(len(labels)), list[int]()
     for at in np.argsort(~english, kind="stable").tolist():
-        leaders[at] = next((each for each in found if same[at, each]), at)
-        if leaders[at] == at:
+        merged_into[at] = next((each for each in found if same[at, each]), at)
+        if merged_into[at] == at:
             found.append(at)
-    return leaders
+    return merged_into
 
 
 def _without_rare(known: Mentions, labels: list[str]) -> Mentions:

@@ -9,8 +9,8 @@ from scipy.stats import chi2_contingency, fisher_exact
 from abcft_core.insights.causes import explain_controversies, explain_controversy
 from abcft_core.insights.factors import segment_factor
 from abcft_core.insights.harshness import reviewer_generosity
+from abcft_core.insights.permutation import associate
 from abcft_core.insights.reviews import source_reviews
-from abcft_core.insights.shuffling import associate
 from tests.insights.samples import bare, generated, load, one_item
 
 

@@ -12,7 +12,7 @@ from abcft_core.progress import silent
 from abcft_core.recommend import NewUser, histories
 from abcft_core.recommend.histories import Histories
 from abcft_core.recommend.models import auto as auto_module
-from abcft_core.recommend.models import links, weighing
+from abcft_core.recommend.models import links, regression
 from abcft_core.recommend.models.biases import Biases
 from abcft_core.recommend.models.blend import PICKED
 
@@ -77,7 +77,9 @@ def test_dense_and_sparse_tables_give_the_same_model(monkeypatch):
     assert dense["score"].to_numpy() == pytest.approx(sparse["score"], abs=1e-2)
 
 
-@pytest.mark.parametrize("loss", [weighing.squared_error, weighing.log_loss, weighing.list_loss])
+@pytest.mark.parametrize(
+    "loss", [regression.squared_error, regression.log_loss, regression.list_loss]
+)
 def test_each_loss_gives_its_own_slope(loss):
     rng = np.random.default_rng(0)
     sums, happened = rng.normal(size=(3, 5)), rng.integers(-1, 2, (3, 5))

@@ -11,7 +11,7 @@ from sklearn.dummy import DummyClassifier
 import abcft_core as ab
 from abcft_core.recommend import NewUser
 from abcft_core.recommend.model import _best_columns
-from abcft_core.recommend.models import factors as factors_module
+from abcft_core.recommend.models import low_rank
 
 # Means: ann 3, bob 3.5, cat 3, dan 2.5.
 RATINGS = {
@@ -163,7 +163,7 @@ def test_the_best_columns_are_those_of_a_stable_sort(n):
 
 
 def test_factors_solve_each_users_ridge_regression_in_blocks_of_any_size(small, monkeypatch):
-    monkeypatch.setattr(factors_module, "_RATINGS_PER_BLOCK", 7)
+    monkeypatch.setattr(low_rank, "_RATINGS_PER_BLOCK", 7)
     model = ab.fit(small, "factorization", factors=3)
     fitted, known, biases = model._factors, model._known, model._biases
     solved = fitted.of(replace(known, users=np.full(len(known), -1)))

@@ -15,7 +15,7 @@ import abcft_core as ab
 from abcft_core.cli.main import main
 from abcft_core.library.text_reader import TextReader
 from abcft_core.text import language_model
-from abcft_core.text.cluster import dask_executor
+from abcft_core.text.dask_cluster import dask_executor
 from abcft_core.text.language_model import LanguageModel, _cached
 from tests.text.conftest import ASPECTS, SENTENCES, load, reviews
 

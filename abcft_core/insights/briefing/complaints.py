@@ -42,7 +42,7 @@ def with_names(window: Window, table: pd.DataFrame) -> pd.DataFrame:
     if known is None:
         table.insert(0, "aspect", pd.Series(data.decode_aspects(kinds)))
         return table
-    chosen, of_mention = _blame(window, window.rows[NOW])
+    chosen, of_mention = _negative_mentions(window, window.rows[NOW])
     groups = [chosen[of_mention == kind] for kind in kinds]
     aspects = np.array([known.records["aspect"][group[0]] for group in groups], int)
     labels = [*known.themes, *[NO_THEME] * len(data.aspects)]
@@ -56,7 +56,7 @@ def complainers(window: Window, kind: int) -> NDArray[np.integer]:
     rows, known = window.rows[NOW], window.data.mentions
     if known is None:
         return rows[window.data.sentiments[rows, kind] < 0]
-    chosen, kinds = _blame(window, rows)
+    chosen, kinds = _negative_mentions(window, rows)
     return np.unique(known.rows[chosen[kinds == kind]])
 
 
@@ -68,14 +68,14 @@ def _by_aspect(window: Window, rows: NDArray[np.intp]) -> tuple[np.ndarray, np.n
 def _by_theme(window: Window, rows: NDArray[np.intp]) -> tuple[np.ndarray, np.ndarray]:
     data, known = window.data, window.data.mentions
     assert known is not None
-    chosen, kinds = _blame(window, rows)
+    chosen, kinds = _negative_mentions(window, rows)
     size = len(known.themes) + len(data.aspects)
     once_a_review = pd.DataFrame({"row": known.rows[chosen], "kind": kinds}).drop_duplicates()
     counts = np.bincount(once_a_review["kind"], minlength=size)
     return counts, np.full(size, written(data)[rows].sum())
 
 
-def _blame(window: Window, rows: NDArray[np.intp]) -> tuple[np.ndarray, np.ndarray]:
+def _negative_mentions(window: Window, rows: NDArray[np.intp]) -> tuple[np.ndarray, np.ndarray]:
     """The negative mentions in some reviews, and each one's theme; or, after those, its aspect."""
     known = window.data.mentions
     assert known is not None

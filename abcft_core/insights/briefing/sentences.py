@@ -36,7 +36,7 @@ def headline(
         opening += f", with a {score_name(window)} of {now['mean_rating']:.2f}"
     said = [f"{opening}.", f"It was {listed(earlier)}." if earlier and now["rated"] else ""]
     found = [*_moves(window, moves), *_rises(window, complaints)]
-    said += found or [_calm(window, moves)]
+    said += found or [_no_change(window, moves)]
     return " ".join(filter(None, [*said, _ended_sources(window)]))
 
 
@@ -140,7 +140,7 @@ def _rises(window: Window, complaints: pd.DataFrame) -> list[str]:
     return [f"Complaints about {listed(names, 3)} are rising."] if names else []
 
 
-def _calm(window: Window, moves: pd.DataFrame) -> str:
+def _no_change(window: Window, moves: pd.DataFrame) -> str:
     count = len(window.rows[NOW])
     if not any(len(window.rows[key]) for key in window.baselines):
         return "There are no earlier reviews to compare with."

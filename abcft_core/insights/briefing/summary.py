@@ -85,7 +85,7 @@ def briefing(data: Dataset, period: Period | str = LATEST, item: Id | None = Non
     )
     moved, ranked = _judged(pd.concat(tests, ignore_index=True)), _ranked(blamed)
     table, named = totals.periods(window), with_names(window, ranked)
-    negative, mixed = _unhappy(window)
+    negative, mixed = _negative_and_mixed(window)
     return Briefing(
         item=window.item,
         period=window.period,
@@ -124,7 +124,7 @@ def _ranked(table: pd.DataFrame) -> pd.DataFrame:
     return table.take(order[:_MOST_COMPLAINTS])
 
 
-def _unhappy(window: Window) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _negative_and_mixed(window: Window) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     data, rows = window.data, window.rows[NOW]
     assert data.dates is not None
     wordless = ~written(data)[rows] if data.text_columns else np.zeros(len(rows), bool)

@@ -13,13 +13,13 @@ from abcft_core.data.vocabulary import Id
 from abcft_core.errors import check_switch
 from abcft_core.progress import Progress
 from abcft_core.recommend.histories import Cells, Histories
-from abcft_core.recommend.keeping import kept
 from abcft_core.recommend.model import Model, Ranking, Terms
+from abcft_core.recommend.model_cache import kept
 from abcft_core.recommend.models.blend import CHOICE, OUTLOOK, VERSION, Blend
 from abcft_core.recommend.models.choices import Tastes
 from abcft_core.recommend.models.outlook import AspectSignals
+from abcft_core.recommend.models.regression import weighted
 from abcft_core.recommend.models.tuning import learn
-from abcft_core.recommend.models.weighing import weighted
 from abcft_core.recommend.newcomers import User
 from abcft_core.stats.measures import Floats
 

@@ -10,10 +10,10 @@ from abcft_core.progress import Progress, part_of
 from abcft_core.recommend.histories import Cells, Histories, rating_scale
 from abcft_core.recommend.models.biases import USER_BIAS, Biases
 from abcft_core.recommend.models.choices import ChoiceSignals, Tastes
-from abcft_core.recommend.models.factors import TASTE
 from abcft_core.recommend.models.links import ItemLinks
+from abcft_core.recommend.models.low_rank import TASTE
 from abcft_core.recommend.models.ratings import RatingSignals
-from abcft_core.recommend.models.weighing import Weight, weighted
+from abcft_core.recommend.models.regression import Weight, weighted
 from abcft_core.stats.measures import Floats
 
 VERSION = 1

@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from abcft_core.data.scale import Scale
 from abcft_core.recommend.histories import Cells, Histories, Matrix, dense_if_small, disliked, liked
 from abcft_core.recommend.models.biases import Biases
-from abcft_core.recommend.models.factors import leading_eigenpairs
 from abcft_core.recommend.models.links import ItemLinks, strongest
+from abcft_core.recommend.models.low_rank import leading_eigenpairs
 from abcft_core.stats.measures import Floats
 
 _CLOSEST = 30
@@ -94,7 +94,7 @@ class ChoiceSignals:
         """For each user, the items that the walks reach most and those that suit anyone."""
         if people.n_items <= size:
             return Cells(people)
-        reach = _to_the_highest(tastes.walk) + _to_the_highest(tastes.long_walk)
+        reach = _scaled_by_row_max(tastes.walk) + _scaled_by_row_max(tastes.long_walk)
         suits = np.tile(0.5 / np.sqrt(np.arange(size) + 1), len(people))
         staples, offsets = np.tile(self.staples[:size], len(people)), np.arange(len(people) + 1)
         priority = reach + csr_array((suits, staples, offsets * size), reach.shape)
@@ -107,7 +107,7 @@ class ChoiceSignals:
         return Cells(people, (np.arange(len(people))[:, None], items))
 
 
-def _to_the_highest(table: Matrix) -> Matrix:
+def _scaled_by_row_max(table: Matrix) -> Matrix:
     """Each row over its highest entry."""
     if isinstance(table, np.ndarray):
         return table / table.max(axis=1, keepdims=True).clip(1e-30)

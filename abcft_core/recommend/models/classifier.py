@@ -11,7 +11,7 @@ from abcft_core.errors import AbcftError
 from abcft_core.progress import Progress
 from abcft_core.recommend.histories import Cells, Histories
 from abcft_core.recommend.model import Model, Terms
-from abcft_core.recommend.models.factors import Svd
+from abcft_core.recommend.models.low_rank import Svd
 from abcft_core.recommend.models.neighbors import USER_MEAN
 from abcft_core.stats.measures import Floats
 

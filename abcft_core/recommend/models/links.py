@@ -49,7 +49,7 @@ class ItemLinks:
             block.data *= np.repeat(source[rows], np.diff(block.indptr)) * target[block.indices]
             together.append(_nearest(block, rows))
         errors = biases.errors(rated) / biases.spread
-        # Ten imagined errors keep two items with one common rater from passing for twins.
+        # The 10 shrinks the cosine, so that one common rater does not make two items alike.
         lengths = np.sqrt(rated.item_sums(errors**2) + 10)
         for rows, block in _products(rated, errors / lengths[rated.items]):
             progress(0.5 + rows.start / known.n_items / 2, "Finding what is rated alike")

@@ -11,7 +11,7 @@ from abcft_core.progress import Progress, part_of
 from abcft_core.recommend.histories import Cells, Histories
 from abcft_core.recommend.model import Model, Terms
 from abcft_core.recommend.models.biases import MEAN
-from abcft_core.recommend.models.factors import Baseline, Factorization, LowRank, Svd
+from abcft_core.recommend.models.low_rank import Baseline, Factorization, LowRank, Svd
 from abcft_core.recommend.models.similarity import ImputedPearson, Pearson, Raters
 from abcft_core.stats.measures import Floats, agreement, minkowski
 

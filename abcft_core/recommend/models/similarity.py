@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from abcft_core.data.indexes import spans
 from abcft_core.recommend.histories import Histories
-from abcft_core.recommend.models.factors import LowRank
+from abcft_core.recommend.models.low_rank import LowRank
 from abcft_core.stats.measures import Floats
 
 

@@ -13,7 +13,7 @@ from abcft_core.progress import Progress, part_of
 from abcft_core.recommend.histories import SMALL_CATALOGUE, Cells, Histories, liked, rating_scale
 from abcft_core.recommend.models.blend import CHOICE, OUTLOOK, RATING, Blend, Signals
 from abcft_core.recommend.models.outlook import AspectSignals
-from abcft_core.recommend.models.weighing import fit_weights, list_loss, log_loss, squared_error
+from abcft_core.recommend.models.regression import fit_weights, list_loss, log_loss, squared_error
 from abcft_core.stats.measures import Floats
 
 Cases = Iterator[tuple[dict[str, np.ndarray], np.ndarray]]
@@ -61,13 +61,13 @@ class _Fold:
         """The sign of each hidden opinion on an aspect."""
         if not self.data.aspects:
             return
-        hints = AspectSignals(self.data, self.hidden.rows)
+        aspect_signals = AspectSignals(self.data, self.hidden.rows)
         users = rng.permutation(np.flatnonzero(self.hidden.sizes))
         for shown, hidden in self._blocks(users):
             cells = Cells(shown, (hidden.owners, hidden.items))
             felt = self.data.sentiments[hidden.rows]
             rating = self.signals.rating(self.data, cells, rating_weights)
-            signals = hints(shown.take(hidden.owners), hidden.items)
+            signals = aspect_signals(shown.take(hidden.owners), hidden.items)
             signals |= self.signals.standardised(rating[:, None])
             said = {name: np.broadcast_to(x, felt.shape)[felt != 0] for name, x in signals.items()}
             yield said, felt[felt != 0]
@@ -94,8 +94,8 @@ def _learn(data: Dataset, seed: int, aspects: bool, progress: Progress) -> Blend
     known, rng = Histories.of(data), np.random.default_rng(seed)
     hides = validation_folds(known, rng)
     # Where only a tiny share is hidden, the signals learnt without it need no second fit.
-    again = not hides or len(hides[0]) > _NEGLIGIBLE * len(known.items)
-    fits = len(hides) + 1 if again else len(hides)
+    refit = not hides or len(hides[0]) > _NEGLIGIBLE * len(known.items)
+    fits = len(hides) + 1 if refit else len(hides)
     step, folds = 0.8 / fits, []
     for done, entries in enumerate(hides):
         hide = np.zeros(len(known.items), bool)
@@ -103,21 +103,21 @@ def _learn(data: Dataset, seed: int, aspects: bool, progress: Progress) -> Blend
         shown, tell = known.where(~hide), part_of(progress, done * step, (done + 1) * step)
         signals = Signals.fit(data, shown, aspects, rng, tell)
         folds.append(_Fold(data, shown, known.where(hide), signals))
-    if again:
+    if refit:
         signals = Signals.fit(data, known, aspects, rng, part_of(progress, 0.8 - step, 0.8))
 
-    def told(share: float, what: str, each_fold: Iterator[Cases]) -> Cases:
+    def with_progress(share: float, what: str, each_fold: Iterator[Cases]) -> Cases:
         for cases in each_fold:
             for case in cases:
                 progress(share, f"Weighing the signals of {what}")
                 yield case
 
     ratings = (fold.ratings() for fold in folds)
-    rating = fit_weights(RATING, told(0.8, "a rating", ratings), squared_error, 10)
+    rating = fit_weights(RATING, with_progress(0.8, "a rating", ratings), squared_error, 10)
     lists = (fold.choices(rating, _LISTS // len(folds), rng) for fold in folds)
-    choice = fit_weights(CHOICE, told(0.85, "a pick", lists), list_loss, 1.5)
+    choice = fit_weights(CHOICE, with_progress(0.85, "a pick", lists), list_loss, 1.5)
     opinions = (fold.opinions(rating, _OPINIONS // len(folds), rng) for fold in folds)
-    outlook = fit_weights(OUTLOOK, told(0.95, "an opinion", opinions), log_loss, 3)
+    outlook = fit_weights(OUTLOOK, with_progress(0.95, "an opinion", opinions), log_loss, 3)
     return Blend(signals, rating, choice, outlook)
 
 

@@ -94,7 +94,7 @@ def _about(deck: Any, report: Report) -> None:
         entries.append(_entry(label, [*lines[:_ABOUT_LINES], *more], 13))
     _list(deck, "About this deck", entries)
     if entries:
-        _speak(deck.slides[-1], ["\n".join(lines) for lines in report.about.values()])
+        _speaker_notes(deck.slides[-1], ["\n".join(lines) for lines in report.about.values()])
 
 
 def _finding(text: str) -> list[Paragraph]:
@@ -142,7 +142,7 @@ def _answer(deck: Any, report: Report, answer: Answer, drawings: list[list[Plot]
         slide = canvas.new_slide(deck, canvas.TITLED)
         continued = len(deck.slides) > before + 1
         body = _words(slide, answer, report.filters_on(answer), continued)
-        _speak(slide, [answer.headline, note, answer.caption, *answer.notes, answer.method])
+        _speaker_notes(slide, [answer.headline, note, answer.caption, *answer.notes, answer.method])
         if answer.key_figures and not continued:
             tall = len(plots) == 1 and plots[0].sideways and len(plots[0].labels) > 5
             body = exhibits.key_figures(slide, body, answer.key_figures, beside=tall and not note)
@@ -170,7 +170,7 @@ def _answer(deck: Any, report: Report, answer: Answer, drawings: list[list[Plot]
         start_slide()
 
 
-def _speak(slide: Any, paragraphs: Sequence[str]) -> None:
+def _speaker_notes(slide: Any, paragraphs: Sequence[str]) -> None:
     text = "\n\n".join(filter(None, paragraphs))
     slide.notes_slide.notes_text_frame.text = canvas.xml_text(text)
 

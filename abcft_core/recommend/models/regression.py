@@ -11,7 +11,7 @@ from abcft_core.stats.measures import Floats
 
 # It weighs a list against the penalty about as log p would, where p is near 1 / 25.
 _GAIN = 5
-Signals = Mapping[str, np.ndarray]
+SignalValues = Mapping[str, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def list_loss(sums: np.ndarray, gains: np.ndarray) -> tuple[float, np.ndarray]:
 
 def fit_weights(
     weights: Mapping[str, Weight],
-    cases: Iterable[tuple[Signals, np.ndarray]],
+    cases: Iterable[tuple[SignalValues, np.ndarray]],
     loss: Loss,
     penalty: float,
 ) -> Floats:
@@ -72,7 +72,9 @@ def fit_weights(
     return minimize(objective, start, jac=True, bounds=bounds, tol=1e-6).x
 
 
-def weighted(weights: Mapping[str, Weight], values: Floats, signals: Signals) -> dict[str, Floats]:
+def weighted(
+    weights: Mapping[str, Weight], values: Floats, signals: SignalValues
+) -> dict[str, Floats]:
     """The weighted signals, added up by reason."""
     parts: dict[str, Floats] = {}
     for (name, each), value in zip(weights.items(), values, strict=True):

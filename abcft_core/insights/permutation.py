@@ -1,4 +1,4 @@
-"""Whether opinions follow a factor: a permutation test that pays for its own search."""
+"""Whether opinions follow a factor: a permutation test that allows for the search of a cut."""
 
 from dataclasses import dataclass
 
@@ -88,12 +88,16 @@ def associate(
         chi2, freedom = observed, factor.size - 1
     overall = likes.sum() / opinions
     left = sizes @ (rate * (1 - rate)) / max(opinions * overall * (1 - overall), 1e-9)
-    voices = max(opinions / inflation, 2)
-    luck = min(float(chance.mean()), voices - 2)
+    effective_size = max(opinions / inflation, 2)
+    by_chance = min(float(chance.mean()), effective_size - 2)
     return Association(
         p_value=float((chance >= observed).sum() + 1) / (len(chance) + 1),
-        explained=float(np.clip(left * (chi2 - luck) / (voices - 1 - luck), 0, 1)),
-        explained_high=min(1.0, float(chndtrinc(max(chi2, freedom), freedom, 0.05)) / voices),
+        explained=float(
+            np.clip(left * (chi2 - by_chance) / (effective_size - 1 - by_chance), 0, 1)
+        ),
+        explained_high=min(
+            1.0, float(chndtrinc(max(chi2, freedom), freedom, 0.05)) / effective_size
+        ),
         side=side,
         positive=counts,
         total=total.sum(axis=0),
@@ -105,7 +109,7 @@ def spell_handicap(time: Factor) -> NDArray[np.float64]:
     return np.where(time.sides[:, -1], 0, _SPELL_HANDICAP)
 
 
-def repetition(liked: np.ndarray, users: NDArray[np.integer]) -> float:
+def design_effect(liked: np.ndarray, users: NDArray[np.integer]) -> float:
     """How many of these opinions it takes to weigh as one person's: 1 if nobody gave two.
 
     The design effect: the variance of their sum when each user's count as one, over that when not.
