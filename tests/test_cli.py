@@ -97,6 +97,6 @@ assert not {"pandas", "numpy"} & set(sys.modules)
 ab.controversial_items(ab.load_demo(), "Value")
 cli.main(["scorecard", "demo", "--item", "Ivory Quay Inn"])
 cli.main(["briefing", "demo"])
-assert not {"streamlit", "sklearn", "polars", "scipy.stats"} & set(sys.modules)
+assert not {"streamlit", "sklearn", "polars", "scipy.stats", "plotly"} & set(sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -15,6 +15,9 @@ lazy from abcft_core.answers.html import answer_html
 lazy from abcft_core.answers.tables import download
 lazy from abcft_core.charts.theme import titled
 
+type Drawing = Callable[[], go.Figure]
+"""An alias, since a dataclass would load Plotly to read the annotation."""
+
 
 class Reviews:
     """The reviews behind a number: those that `source_reviews` finds for `query`.
@@ -70,7 +73,7 @@ class Chart(Part):
     """`draw` is called only where the chart is shown."""
 
     name: str
-    draw: Callable[[], go.Figure]
+    draw: Drawing
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,7 +26,7 @@ def basis_of(data: Dataset, size: str = "", filters: str = "") -> str:
 
 
 def _own_reviews(data: Dataset, item: str | None, period: Span | str | None) -> str:
-    rows = data.item_rows(item) if item else slice(None)
+    rows = data.rows_of(item)
     count, which = len(data.item_codes[rows]), f" of {data.words.item(item)}" if item else ""
     if period and data.dates is not None:
         span = span_of(data, period)

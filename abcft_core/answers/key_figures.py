@@ -36,7 +36,7 @@ def key_figures(
         found = work(overall_rating, item, rivals=rivals, segments=segments)
     except NotEnoughDataError:
         return work(_without_overall, item, segments)
-    scale = data.overall_scale or data.scale
+    scale = data.rating_scale
     interval = "" if np.isnan(found.low) else f"; likely {found.low:.2f} to {found.high:.2f}"
     unrated = f"{found.rated:,} with an overall rating" if found.rated < found.reviews else ""
     whose = f"of {data.words.item(data.items[0])}" if lacks(data, "items") else ""

@@ -153,7 +153,7 @@ def level_columns(by: str, others: str = "peer") -> tuple[str, str]:
 
 def two_scales(data: Dataset, by: str) -> str:
     """A note for a chart of means whose ratings are not all on one scale."""
-    overall, aspects = str(data.overall_scale or data.scale), str(data.scale)
+    overall, aspects = str(data.rating_scale), str(data.scale)
     mixed = by == MEAN and data.aspects and overall != aspects
     return (
         f"The overall rating is on a scale of {overall}, the aspects on {aspects}." if mixed else ""

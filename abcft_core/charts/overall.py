@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
+lazy import plotly.graph_objects as go
 
 from abcft_core.charts import marks, theme, tooltips
 from abcft_core.charts.shapes import axis, row_chart, value_bars

@@ -1,7 +1,7 @@
 """The ratings of a file, coloured by the sentiment they become."""
 
 import numpy as np
-import plotly.graph_objects as go
+lazy import plotly.graph_objects as go
 
 from abcft_core.charts import theme
 from abcft_core.data.dataset import Dataset

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
+lazy import plotly.graph_objects as go
 
 from abcft_core.charts import marks, shapes, theme, tooltips
 from abcft_core.charts.shapes import axis, row_chart, share_axis, value_bars

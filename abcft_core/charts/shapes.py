@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 from numpy.typing import ArrayLike
+lazy import plotly.graph_objects as go
 
 from abcft_core.charts import marks, theme
 

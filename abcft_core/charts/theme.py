@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from html import escape
 from typing import Any
 
-import plotly.graph_objects as go
+lazy import plotly.graph_objects as go
 
 POSITIVE = "#2F7FC1"
 POSITIVE_LIGHT = "#7DB0DC"

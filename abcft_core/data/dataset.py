@@ -128,6 +128,11 @@ class Dataset:
         users, items = self.user_codes, self.item_codes
         return frozen(np.r_[(users[1:] != users[:-1]) | (items[1:] != items[:-1]), True])
 
+    @property
+    def rating_scale(self) -> Scale:
+        """That of the overall rating or, without one, of the mean of a review's aspects."""
+        return self.scale if self.overall is None else self.overall_scale or self.scale
+
     @cached_property
     def words(self) -> Words:
         """The nouns and display names for sentences, tables and charts."""
@@ -221,6 +226,10 @@ class Dataset:
     def item_rows(self, item: Id) -> slice:
         code = self.items.code(item)
         return slice(int(self.item_offsets[code]), int(self.item_offsets[code + 1]))
+
+    def rows_of(self, item: Id | None) -> slice:
+        """An item's rows, or with None all of them."""
+        return slice(0, len(self)) if item is None else self.item_rows(item)
 
     def user_rows(self, user: Id) -> NDArray[np.int32]:
         code = self.users.code(user)

@@ -12,7 +12,7 @@ from abcft_core.display import Displayed
 from abcft_core.errors import NotEnoughDataError, check_choice
 from abcft_core.insights.comparisons import clear_rows, standings
 from abcft_core.insights.factors import is_verdict
-from abcft_core.insights.reviews import item_id, rows_of
+from abcft_core.insights.reviews import item_id
 from abcft_core.insights.scorecard_words import against_peers
 from abcft_core.insights.tallies import GAPS, MEAN, every_rating, tallies, totals
 from abcft_core.stats.measures import MIN_OPINIONS
@@ -47,7 +47,7 @@ def breakdown(data: Dataset, segment: str, item: Id | None = None, by: str = MEA
     need(data, "rating", "break the ratings down")
     check_choice("by", by, GAPS)
     column, ratings = need_segment(data, segment, "break the ratings down"), every_rating(data)
-    rows = rows_of(data, item)
+    rows = data.rows_of(item)
     groups, size = column.codes[rows] + 1, len(column.values) + 1
     blank, *sizes = np.bincount(groups, minlength=size)
     name = data.words.segment(segment)
@@ -69,7 +69,7 @@ def breakdown(data: Dataset, segment: str, item: Id | None = None, by: str = MEA
 
 def leading_segment(data: Dataset, item: Id | None = None) -> str | None:
     """The segment to open on: the source, or the one whose few main values hold most reviews."""
-    rows, best = rows_of(data, item), {}
+    rows, best = data.rows_of(item), {}
     for segment in data.segments:
         sizes = np.sort(np.bincount(segment.codes[rows] + 1)[1:])[::-1][:_AT_A_GLANCE]
         solid = sizes[sizes >= MIN_OPINIONS]

@@ -7,7 +7,7 @@ from abcft_core.data.dataset import Dataset
 from abcft_core.data.needs import need
 from abcft_core.data.sides import Sentiment, sign_of
 from abcft_core.data.vocabulary import Id
-from abcft_core.insights.reviews import first_rows, rows_of, sides_of
+from abcft_core.insights.reviews import first_rows, sides_of
 from abcft_core.text.tables import containing, select
 from abcft_core.text.text_view import need_mentions
 
@@ -27,7 +27,7 @@ def matching_rows(
     """
     if sentiment is not None:
         need(data, "rating", "choose reviews by their side")
-    rows = np.arange(len(data))[rows_of(data, item)]
+    rows = np.arange(len(data))[data.rows_of(item)]
     if theme is not None:
         known = need_mentions(data, "choose reviews by a theme")
         rows = np.unique(known.rows[select(data, item, aspect, sentiment, theme)])

@@ -16,7 +16,6 @@ from abcft_core.display import Displayed
 from abcft_core.errors import AbcftError, NotEnoughDataError
 from abcft_core.insights.causes import candidate_causes
 from abcft_core.insights.comparisons import compared, differences, noticeable, widths
-from abcft_core.insights.reviews import rows_of
 from abcft_core.insights.scorecard_words import rating_names
 from abcft_core.insights.tallies import (
     GAPS,
@@ -76,7 +75,7 @@ def find_changes(
     if the trend shows it too.
     """
     ratings = compared(data, by, "see which of them changed")
-    rows = rows_of(data, item)
+    rows = data.rows_of(item)
     all_time = before is None and after is None
     before, after = _periods(need_dates(data, "see what changed")[rows], split, before, after)
     items, places, pairs, market = _count(data, ratings, item, (before, after), by, progress)

@@ -17,7 +17,7 @@ from abcft_core.display import Displayed
 from abcft_core.errors import NotEnoughDataError
 from abcft_core.insights.comparisons import change_verdicts, differences, noticeable
 from abcft_core.insights.memo import once_per_dataset
-from abcft_core.insights.reviews import SegmentValues, choose_rows, item_id, rows_of
+from abcft_core.insights.reviews import SegmentValues, choose_rows, item_id
 from abcft_core.insights.tallies import EVERY_ROW, MEAN, Rating, Tally, period_groups, rating_of
 from abcft_core.stats.measures import MIN_OPINIONS
 from abcft_core.stats.significance import is_finding
@@ -95,7 +95,7 @@ def overall_rating(
     """
     need(data, "overall", "see its mean")
     rating, segments = rating_of(data, None), dict(segments)
-    rows: Rows = choose_rows(data, item, segments=segments) if segments else rows_of(data, item)
+    rows: Rows = choose_rows(data, item, segments=segments) if segments else data.rows_of(item)
     own = rating.tally(rows)[0]
     count, mean, low, high = own.moments.columns(rating.scale.low, rating.scale.high).values()
     if not count:

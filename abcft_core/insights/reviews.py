@@ -134,11 +134,6 @@ def item_id(data: Dataset, item: Id | None) -> str | None:
     return None if item is None else data.items[data.items.code(item)]
 
 
-def rows_of(data: Dataset, item: Id | None) -> slice:
-    """The reviews of an item, or with None of all items."""
-    return slice(0, len(data)) if item is None else data.item_rows(item)
-
-
 def mean_ratings(ratings: np.ndarray) -> Floats:
     """Each review's mean over the aspects that it rates."""
     return share(np.nansum(ratings, axis=1), (~np.isnan(ratings)).sum(axis=1))
@@ -153,7 +148,7 @@ def choose_rows(
     rows: NDArray[np.integer] | None = None,
 ) -> NDArray[np.integer]:
     """The reviews that meet all that is given, in order."""
-    span = rows_of(data, item)
+    span = data.rows_of(item)
     if user is not None:
         rows = data.user_rows(user) if rows is None else np.intersect1d(rows, data.user_rows(user))
     if rows is None:

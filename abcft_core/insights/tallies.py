@@ -151,7 +151,7 @@ def _overall(data: Dataset) -> Rating:
     need(data, "overall", "compare it")
     assert data.overall is not None
     name = f"{OVERALL} (of the review)" if OVERALL in data.aspects else OVERALL
-    return Rating.of(name, data.overall_scale or data.scale, data.overall)
+    return Rating.of(name, data.rating_scale, data.overall)
 
 
 @once_per_dataset

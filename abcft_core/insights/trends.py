@@ -16,7 +16,7 @@ from abcft_core.insights.candidates import Candidate, judge
 from abcft_core.insights.cause_words import contrast, rival
 from abcft_core.insights.causes import candidate_causes
 from abcft_core.insights.factors import time_factor
-from abcft_core.insights.reviews import item_id, rows_of
+from abcft_core.insights.reviews import item_id
 from abcft_core.insights.tallies import (
     GAPS,
     MEAN,
@@ -68,7 +68,7 @@ def trend(
     need(data, "overall" if aspect is None else "aspects", "see how it changed")
     check_choice("every", every, ("auto", *STEPS))
     check_choice("by", by, GAPS)
-    rows, rating = rows_of(data, item), rating_of(data, aspect)
+    rows, rating = data.rows_of(item), rating_of(data, aspect)
     dates, codes = need_dates(data, "see what changed")[rows], rating.codes[rows]
     signs = rating.scale.sentiment(rating.levels)[codes]
     held = (codes > 0 if by == MEAN else signs != 0) & ~np.isnat(dates)

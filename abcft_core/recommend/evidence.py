@@ -13,7 +13,7 @@ import pandas as pd
 from abcft_core.data.dataset import Dataset
 from abcft_core.data.needs import need
 from abcft_core.data.vocabulary import Id
-from abcft_core.recommend.histories import liked, rating_scale
+from abcft_core.recommend.histories import liked
 from abcft_core.recommend.model import Model
 from abcft_core.recommend.models.auto import Auto
 from abcft_core.recommend.newcomers import NewUser, User
@@ -82,7 +82,7 @@ def _counts(data: Dataset, emphasis: np.ndarray, item: Id) -> tuple[np.ndarray, 
 def _overall_support(data: Dataset, item: Id) -> str:
     assert data.overall is not None
     ratings = data.overall[data.item_rows(item)]
-    raters, fans = int((~np.isnan(ratings)).sum()), liked(ratings, rating_scale(data)).sum()
+    raters, fans = int((~np.isnan(ratings)).sum()), liked(ratings, data.rating_scale).sum()
     return (
         f"{fans:,} of {data.words.reviewer.count(raters)} rated it in the top quarter of the scale."
         f"{_thin(raters)}"

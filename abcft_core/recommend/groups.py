@@ -13,7 +13,7 @@ from abcft_core.data.vocabulary import Id
 from abcft_core.display import Displayed
 from abcft_core.errors import AbcftError, check_count
 from abcft_core.progress import Progress, silent
-from abcft_core.recommend.histories import liked, overall_ratings, rating_scale
+from abcft_core.recommend.histories import liked, overall_ratings
 from abcft_core.stats.measures import Floats, popularity, share, wilson_interval
 from abcft_core.stats.ranking import top
 from abcft_core.stats.thresholds import MIN_DISSENT
@@ -156,7 +156,7 @@ def group_items(
     """The n items that most members rated in the top quarter of the scale, in k clusters."""
     data = groups.data.latest
     member = groups.holds(group)[data.user_codes]
-    fan = liked(overall_ratings(data), rating_scale(data))
+    fan = liked(overall_ratings(data), data.rating_scale)
     all_fans, fans, reviews = (
         np.bincount(data.item_codes[rows], minlength=len(data.items))
         for rows in (fan, fan & member, member)

@@ -28,10 +28,6 @@ _ALL = slice(None)
 type Matrix = csr_array | np.ndarray
 
 
-def rating_scale(data: Dataset) -> Scale:
-    return data.overall_scale or data.scale
-
-
 def overall_ratings(data: Dataset, rows: Rows = _ALL) -> Floats:
     """Each review's overall rating or, without that column, its mean aspect rating."""
     if data.overall is None:

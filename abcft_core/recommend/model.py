@@ -17,7 +17,6 @@ from abcft_core.recommend.histories import (
     Cells,
     Histories,
     codes_of,
-    rating_scale,
     reviewed_items,
     top_quarter,
 )
@@ -69,7 +68,7 @@ class Model:
     def __init__(
         self, data: Dataset, seed: int, progress: Progress, biases: Biases | None = None
     ) -> None:
-        self.data, self.scale = data, rating_scale(data)
+        self.data, self.scale = data, data.rating_scale
         self.stand_in = data.overall is None
         """Whether the mean aspect rating stands in for the overall one."""
         if biases is None:

@@ -9,7 +9,7 @@ from abcft_core.data.dataset import Dataset
 from abcft_core.data.needs import need
 from abcft_core.data.vocabulary import Id
 from abcft_core.errors import AbcftError, checked_number
-from abcft_core.recommend.histories import Histories, rating_scale
+from abcft_core.recommend.histories import Histories
 from abcft_core.stats.measures import MIN_OPINIONS, Floats, controversy
 
 LIKED = "Liked or disliked on the aspects you stress"
@@ -32,7 +32,7 @@ class NewUser:
             raise AbcftError("Give ratings as {item: rating} and emphasis as {aspect: 0 to 1}.")
 
     def history(self, data: Dataset) -> Histories:
-        scale = rating_scale(data)
+        scale = data.rating_scale
         by_code = {
             data.items.code(item): checked_number(
                 f"The rating of {item!r}", value, scale.low, scale.high

@@ -85,7 +85,7 @@ def select(
 ) -> NDArray[np.intp]:
     """The positions in `said.mentions` of those that match. `search` looks in the quote."""
     known = need_mentions(said, "see its mentions")
-    rows = slice(0, len(said)) if item is None else said.item_rows(item)
+    rows = said.rows_of(item)
     first = known.offsets[rows.start]
     records = known.records[first : known.offsets[rows.stop]]
     keep = np.ones(len(records), bool)
@@ -152,7 +152,7 @@ def _themes(said: Dataset, item: Id | None, chosen: np.ndarray, count: int) -> p
     groups = np.split(chosen, starts)[1:]
     reviews = [np.unique(known.rows[group]) for group in groups]
     sizes = np.array([len(each) for each in reviews], np.int64)
-    scope = np.arange(len(said))[slice(None) if item is None else said.item_rows(item)]
+    scope = np.arange(len(said))[said.rows_of(item)]
     scope = scope[written(said)[scope]]
     typical = [typical_quotes(said, group, count) for group in groups]
     firsts = known.records[chosen[starts]]

@@ -74,5 +74,4 @@ def _rounded(data: Dataset, ratings: np.ndarray, step: float) -> NDArray[np.floa
 
 
 def _ends(data: Dataset) -> tuple[float, float]:
-    scale = data.overall_scale or data.scale
-    return scale.low, scale.high
+    return data.rating_scale.low, data.rating_scale.high

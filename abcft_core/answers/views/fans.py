@@ -1,6 +1,6 @@
 """An item's fans, and whether liking some aspects predicts liking another."""
 
-import plotly.graph_objects as go
+lazy import plotly.graph_objects as go
 
 import abcft_core as ab
 from abcft_core.answers import headlines, methods, needs

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-import plotly.graph_objects as go
+lazy import plotly.graph_objects as go
 
 import abcft_core as ab
 from abcft_core.answers import methods, needs

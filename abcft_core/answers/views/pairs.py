@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pandas as pd
-import plotly.graph_objects as go
+lazy import plotly.graph_objects as go
 
 import abcft_core as ab
 from abcft_core.answers import headlines, methods, needs

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
+lazy import plotly.graph_objects as go
 
 import abcft_core as ab
 from abcft_core.answers import methods, needs
@@ -21,7 +21,7 @@ from abcft_core.charts.recommend import evidence_bars, reason_bars
 from abcft_core.charts.shapes import value_bars
 from abcft_core.recommend import Model, NewUser
 from abcft_core.recommend.evidence import in_words
-from abcft_core.recommend.histories import STAND_IN, rating_scale
+from abcft_core.recommend.histories import STAND_IN
 from abcft_core.recommend.models.neighbors import AspectNeighbors
 from abcft_core.recommend.newcomers import User
 from abcft_core.words import isolated
@@ -44,7 +44,7 @@ RATE = Scores(
     "Rate a few {items} you know",
     (),
     each=ITEM,
-    limits=lambda data: (rating_scale(data).low, rating_scale(data).high),
+    limits=lambda data: (data.rating_scale.low, data.rating_scale.high),
     when=_is_new,
 )
 _ASKING = (

@@ -11,7 +11,7 @@ from abcft_core.data.needs import need_dates
 from abcft_core.data.periods import LATEST, Period, Span, dated_span, day_text, read_period
 from abcft_core.data.scale import Scale
 from abcft_core.data.vocabulary import Id
-from abcft_core.insights.reviews import item_id, mean_ratings, rows_of
+from abcft_core.insights.reviews import item_id, mean_ratings
 from abcft_core.insights.tallies import Rating
 from abcft_core.stats.measures import Floats
 
@@ -71,8 +71,7 @@ class Window:
     @property
     def scale(self) -> Scale:
         """That of `scores`."""
-        data = self.data
-        return data.scale if data.overall is None else data.overall_scale or data.scale
+        return self.data.rating_scale
 
     def scores(self, rows: NDArray[np.intp]) -> Floats:
         """Each review's overall rating; in a set without one, the mean of its aspects' ratings."""
@@ -95,5 +94,5 @@ class Window:
 
 
 def rows_in(data: Dataset, item: str | None, period: Period) -> NDArray[np.intp]:
-    rows = rows_of(data, item)
+    rows = data.rows_of(item)
     return rows.start + np.flatnonzero(period.holds(need_dates(data, "choose a period")[rows]))

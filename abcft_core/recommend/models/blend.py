@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from abcft_core.data.dataset import Dataset
 from abcft_core.progress import Progress, part_of
-from abcft_core.recommend.histories import Cells, Histories, rating_scale
+from abcft_core.recommend.histories import Cells, Histories
 from abcft_core.recommend.models.biases import USER_BIAS, Biases
 from abcft_core.recommend.models.choices import ChoiceSignals, Tastes
 from abcft_core.recommend.models.links import ItemLinks
@@ -69,7 +69,7 @@ class Signals:
         progress(0.75, "Learning how items and aspects are rated")
         ratings = RatingSignals.fit(data, known, biases, links, aspects)
         progress(0.9, "Learning what is picked together")
-        choices = ChoiceSignals.fit(known, rating_scale(data), links, gram)
+        choices = ChoiceSignals.fit(known, data.rating_scale, links, gram)
         return cls(biases, links, ratings, choices)
 
     def of_rating(self, data: Dataset, cells: Cells) -> dict[str, np.ndarray]:
@@ -85,7 +85,7 @@ class Signals:
         return sum(self.rating_parts(data, cells, weights).values(), np.zeros(cells.shape))
 
     def tastes(self, data: Dataset, people: Histories) -> Tastes:
-        return self.choices.tastes(people, rating_scale(data), self.biases, self.links)
+        return self.choices.tastes(people, data.rating_scale, self.biases, self.links)
 
     def of_choice(self, cells: Cells, tastes: Tastes, rating: Floats) -> dict[str, np.ndarray]:
         return self.choices(cells, tastes, self.links) | self.standardised(rating)

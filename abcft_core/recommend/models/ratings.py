@@ -12,7 +12,6 @@ from abcft_core.recommend.histories import (
     dense_if_small,
     disliked,
     mean_aspect_ratings,
-    rating_scale,
 )
 from abcft_core.recommend.models.biases import Biases
 from abcft_core.recommend.models.links import ItemLinks
@@ -39,13 +38,13 @@ class RatingSignals:
         rated = known.rated
         by_aspects = Biases.fit(_by_aspects(data, rated)) if aspects else biases
         company = links.together @ biases.items / (links.together.sum(axis=1) + 0.3)
-        tops = (rated.ratings >= rating_scale(data).high).mean()
+        tops = (rated.ratings >= data.rating_scale.high).mean()
         return cls(aspects, by_aspects, company, tops)
 
     def __call__(
         self, data: Dataset, cells: Cells, biases: Biases, links: ItemLinks
     ) -> dict[str, np.ndarray]:
-        rated, scale = cells.people.rated, rating_scale(data)
+        rated, scale = cells.people.rated, data.rating_scale
         errors, own = biases.errors(rated), biases.users(rated)
         # A disliked item never speaks for its neighbours, even if worse was expected of it.
         errors = np.where(disliked(rated.ratings, scale), errors.clip(max=0), errors)
@@ -75,7 +74,7 @@ class RatingSignals:
 
 def _by_aspects(data: Dataset, rated: Histories) -> Histories:
     """The reviews with their mean aspect rating, where they have one, as the rating."""
-    given, wanted = [(each.low, each.high) for each in (data.scale, rating_scale(data))]
+    given, wanted = [(each.low, each.high) for each in (data.scale, data.rating_scale)]
     means = np.interp(mean_aspect_ratings(data, rated.rows), given, wanted)
     unknown = np.isnan(means) | (rated.rows < 0)
     return replace(rated, ratings=np.where(unknown, rated.ratings, means))

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from abcft_core.data.dataset import Dataset
 from abcft_core.progress import Progress, part_of
-from abcft_core.recommend.histories import SMALL_CATALOGUE, Cells, Histories, liked, rating_scale
+from abcft_core.recommend.histories import SMALL_CATALOGUE, Cells, Histories, liked
 from abcft_core.recommend.models.blend import CHOICE, OUTLOOK, RATING, Blend, Signals
 from abcft_core.recommend.models.outlook import AspectSignals
 from abcft_core.recommend.models.regression import fit_weights, list_loss, log_loss, squared_error
@@ -45,7 +45,7 @@ class _Fold:
 
     def choices(self, rating_weights: Floats, most: int, rng: Generator) -> Cases:
         """Shortlists, with a gain for each hidden item that was liked and -1 for each one shown."""
-        wanted = self.hidden.where(liked(self.hidden.ratings, rating_scale(self.data)))
+        wanted = self.hidden.where(liked(self.hidden.ratings, self.data.rating_scale))
         users = rng.permutation(np.flatnonzero(wanted.sizes))[:most]
         for shown, hidden in self._blocks(users, wanted):
             tastes = self.signals.tastes(self.data, shown)
