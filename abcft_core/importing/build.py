@@ -63,6 +63,7 @@ def build(guess: Guess, name: str, progress: Progress = silent) -> Dataset:
     superseded = _superseded(data, guess, repeats, moments, account)
     anonymous = np.flatnonzero(_is_anonymous(data, account) & ~superseded)
     if len(anonymous):
+        _warn_of_copies(data, people.with_own_words(data, anonymous), mapping, account)
         data = people.with_anonymous(data, anonymous)
         order, _ = people.in_order(data, moments)
     data = data.subset(order[~superseded[order]] if superseded.any() else order)
@@ -209,6 +210,9 @@ def _superseded(
     others = sheet.cells.select(pl.selectors.by_name(set(sheet.names) - used))
     twice = people.copies(data, repeats, others[rows] if others.width else others)
     earlier = people.followed(data, repeats[~np.isin(repeats, twice)])
+    # However often a scraper has saved a review, that makes no crowd of its writer.
+    repeats = supersede(people.with_own_words(data, twice), "superseded by the same review")
+    twice = twice[~superseded[twice]]
     shared = people.shared(data, repeats, twice, earlier) & (mapping.shared_ids == "split")
     account.shared_ids = data.users.ids.filter(shared).to_pylist()
     supersede(twice[~shared[data.user_codes[twice]]], "superseded by the same review")
@@ -225,6 +229,15 @@ def _is_anonymous(data: Dataset, account: Account) -> np.ndarray:
         "reviews must be shared by many people: each of those reviews is its own user."
     )
     return np.isin(data.user_codes, [-1, *map(data.users.find, account.shared_ids)])
+
+
+def _warn_of_copies(data: Dataset, rows: Index, mapping: Mapping, account: Account) -> None:
+    copies = len(rows) - people.content(data, rows).hash_rows().n_unique()
+    if copies and not mapping.review:
+        account.warn(
+            f"{counted(copies, 'row')} without a user, word for word like another: each counts as "
+            "a review. If they are copies, remove them, or name a user or a review id column."
+        )
 
 
 def _without_opinion(data: Dataset) -> int:

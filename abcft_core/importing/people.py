@@ -20,6 +20,9 @@ from abcft_core.words import counted, quoted
 SHARED_AT = 20
 """An id with this many repeat reviews is many people."""
 
+OWN_WORDS = 30
+"""Two people do not write the same text of this many characters."""
+
 ROUNDED = r"^\d([.,]\d+)?[eE](\+\d{2,3}|[12]\d)$"
 PLACEHOLDER = (
     r"(?i)^[\[(<]?(?:anon|anonym(?:ous|e|o|er)?|an[oóô]nim[oa]|anoniem|unknown|unbekannt|deleted"
@@ -100,6 +103,14 @@ def copies(data: Dataset, repeats: Index, others: pl.DataFrame) -> Index:
     if others.width:
         keys = keys.with_columns(others=np.where(telling, 0, others.hash_rows().to_numpy()))
     return repeats[~keys.select(pl.struct(pl.all()).is_last_distinct()).to_series().to_numpy()]
+
+
+def with_own_words(data: Dataset, rows: Index) -> Index:
+    found = np.zeros(len(rows), bool)
+    for text in data.text_columns:
+        lengths = pl.Series(text.values).gather(rows).str.len_chars()
+        found |= lengths.fill_null(0).to_numpy() >= OWN_WORDS
+    return rows[found]
 
 
 def earlier_versions(ids: Coded, moments: Index | None) -> Index:

@@ -18,7 +18,7 @@ def wordlist(text: str) -> dict[str, int]:
 REVIEWER = wordlist("""user uid reviewer reader author rater respondent commenter benutzer nutzer
     autor bewerter utilisateur auteur usuario utente autore gebruiker anvandare bruger bruker
     uzytkownik kullanici pengguna responden пользователь автор 用户 用戶 昵称 作者 评论者 评论人
-    ユーザー 投稿者 사용자 작성자""")
+    ユーザー ユーザ 投稿者 사용자 작성자""")
 PERSON = wordlist("""customer guest member participant panelist panellist assessor taster attendee
     rider learner listener viewer client consumer buyer shopper passenger traveller traveler visitor
     diner student patient employee person critic player recipient account profile nickname nick
@@ -37,14 +37,14 @@ ITEM = wordlist("""item iid product asin sku hotel restaurant airline business l
     酒店 餐厅 电影 景点 店铺 店舗 店 ホテル 상품 호텔 영화""")
 ITEM_OR_SEGMENT = wordlist("""place location site brand destination provider vendor seller supplier
     agent subject facility standort""")
-ID = wordlist("""id key code no nr num number nummer numero uuid guid oid pid hash ref identifiant
-    编号""")
+ID = wordlist("""id key code no nr num number nummer numero uuid guid uid oid pid hash ref
+    identifiant 编号""")
 LINK = wordlist("url link href uri")
 NAME = wordlist("""name title label nom nombre nome naam namn nazwa nama adi titel название имя 名称
     名字 姓名 名 명 이름""")
 OVERALL = wordlist("""overall osat gesamt gesamtnote gesamtbewertung gesamturteil gesamteindruck
     global globale globalement general generale geral complessivo totaal ogolna genel keseluruhan
-    общая 总分 总体 总评 整体 综合 総合 종합 전체 전반적""")
+    общая целом 总分 总体 总评 整体 综合 総合 종합 전체 전반적""")
 RATING = wordlist("""rating ratings score scores stars star rate grade mark bewertung note sterne
     etoiles nota puntuacion valoracion calificacion estrellas estrelas voto stelle valutazione
     punteggio avaliacao cijfer beoordeling betyg ocena puan yildiz bintang penilaian nilai skor
@@ -71,7 +71,7 @@ NOT_REVIEW_DATE = wordlist("""birth dob born joined join since signup registered
 YEAR = wordlist("year jahr annee ano anno tahun 年 년")
 MONTH = wordlist("month monat mois mes mese bulan 月 월")
 DAY = wordlist("day tag jour dia giorno 日")
-REVIEW = wordlist("review comment response submission survey recommendation 评论 评价")
+REVIEW = wordlist("review comment response submission survey recommendation opinion 评论 评价")
 TEXT = wordlist("""text content comment comments body review reviews feedback opinion remarks
     suggestions kommentar commentaire avis comentario comentarios texto resena commento recensione
     opmerking ulasan komentar yorum отзыв текст 评论 评价 内容 本文 口コミ 리뷰 내용 notes""")
@@ -82,7 +82,7 @@ LIKED = wordlist("""liked pros pro likes like positive positives advantages good
 DISLIKED = wordlist("""disliked cons con contra dislikes dislike negative negatives disadvantages
     bad worst least schlecht negativ hate inconvenient inconvenients недостатки минусы 缺点 단점""")
 REPLY = wordlist("""reply replies replied owner developer antwort reponse respuesta resposta
-    risposta balasan ответ 回复 返信 답글""")
+    risposta balasan ответ 回复 返信 返答 답글""")
 COPY = wordlist("""translated translation translate ubersetzung traduit traduction traduccion
     traducao перевод 翻译 clean cleaned processed preprocessed tokens tokenized stemmed lemmatized
     normalized summarised summarized generated""")

@@ -125,3 +125,20 @@ def test_periods_in_parquet_are_their_first_days(read):
         "NaT",
         "2023-11-01",
     ]
+
+
+def scraped_again(times):
+    texts = [f"We stayed for {k} nights and would come again" for k in range(30)]
+    frame = pd.DataFrame({"user": ["Ann", "Bo", "Cy"] * 10, "rating": [5, 4, 1] * 10})
+    return pd.concat([frame.assign(text=texts, date="2024-05-20")] * times)
+
+
+def test_reviews_that_a_scraper_saved_many_times_are_there_once():
+    data = ab.load(scraped_again(11))
+    assert (len(data), len(data.users)) == (30, 3)
+
+
+def test_copies_without_a_user_are_kept_aloud():
+    data = ab.load(scraped_again(2).drop(columns="user"))
+    assert len(data) == 60
+    assert any(each.startswith("30 rows without a user, word") for each in data.report.warnings)

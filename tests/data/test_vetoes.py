@@ -298,16 +298,6 @@ def test_many_unknown_things_whose_reviews_stand_together(rows, items):
     assert len(ab.load(frame).items) == items
 
 
-def test_a_grid_of_unknown_answers_beside_ratings_is_left_out_aloud():
-    often = np.array(["", "Never", "Rarely", "Sometimes", "Often", "Always"])
-    grid = dict.fromkeys(("Clear", "Kind", "Keen"), often[STARS])
-    frame = pd.DataFrame({"Food": STARS, "Service": STARS} | grid)
-    data = ab.load(frame)
-    assert data.aspects == ("Food", "Service")
-    assert any("Not read as ratings: 'Clear', 'Kind' and 'Keen'" in w for w in data.report.warnings)
-    assert ab.load(frame, grades=list(often[1:])).aspects == tuple(frame.columns)
-
-
 @pytest.mark.parametrize(
     ("header", "is_aspect"),
     [
@@ -319,3 +309,52 @@ def test_a_grid_of_unknown_answers_beside_ratings_is_left_out_aloud():
 def test_importance_is_told_by_the_question_and_not_by_a_title_in_it(header, is_aspect):
     data = ab.load(pd.DataFrame(dict.fromkeys(("Food", "Service", header), STARS)))
     assert len(data.aspects) == 2 + is_aspect
+
+
+@pytest.mark.parametrize("header", ["Your job: Other (please specify)", "Q2_10_TEXT"])
+def test_a_choice_that_was_written_in_is_no_review(header):
+    jobs = [f"I teach night classes at school number {k}" if k < 8 else "" for k in range(60)]
+    data = ab.load(pd.DataFrame({"rating": STARS, header: jobs}))
+    assert data.text_columns == ()
+
+
+def test_suggestions_are_text_though_most_put_a_dash():
+    said = np.where(np.arange(180) % 3, "-", np.repeat(TEXTS, 3))
+    frame = pd.DataFrame({"rating": np.repeat(STARS, 3), "What should we do better?": said})
+    assert len(ab.load(frame).text_columns) == 1
+
+
+@pytest.mark.parametrize(("more", "is_text"), [("", False), (" And so on." * 20, True)])
+def test_a_text_that_holds_the_others_stays_if_it_says_much_more(more, is_text):
+    cons = [f"{'No' * (k % 7)} lift to floor {k}" for k in range(60)]
+    whole = [f"{a} {b}{more}" for a, b in zip(TEXTS, cons, strict=True)]
+    data = ab.load(pd.DataFrame({"pros": TEXTS, "cons": cons, "review": whole}))
+    assert ("review" in [text.name for text in data.text_columns]) == is_text
+
+
+def test_the_overall_rating_as_shown_is_no_aspect():
+    frame = pd.DataFrame({"rating_raw": [f"{k}/5" for k in STARS], "rating": STARS})
+    assert ab.load(frame.assign(Food=STARS, Service=STARS)).aspects == ("Food", "Service")
+
+
+def test_what_the_ratings_are_of_is_the_item():
+    rated = dict.fromkeys(("How clean is the gym?", "How do you rate the gym's staff?"), STARS)
+    asked = {"Which gym do you use?": np.resize(["North", "South", "East", "West"], 60)}
+    assert len(ab.load(pd.DataFrame(asked | rated)).items) == 4
+
+
+def test_a_link_to_a_profile_is_the_user_and_a_review_s_uid_is_not():
+    links = [f"https://example.org/users/{k % 50}" for k in range(60)]
+    frame = pd.DataFrame({"review_uid": [f"r{k}" for k in range(60)], "Title_URL": links})
+    roles = ab.load(frame.assign(rating=STARS, text=TEXTS)).report.roles
+    assert (roles["user"], roles["review"]) == (("Title_URL",), ("review_uid",))
+
+
+def test_averages_beside_a_count_are_a_listing_unless_people_speak():
+    means = np.linspace(1, 5, 180).round(2)
+    frame = pd.DataFrame({"rating": means, "reviews": np.arange(180) % 37 * 11})
+    frame["date"] = pd.date_range("2024-01-01", periods=180)
+    texts = [f"{TEXTS[k % 60]}, said {k}" for k in range(180)]
+    with pytest.raises(ab.AbcftError, match="items and no reviews"):
+        ab.load(frame.assign(listing=np.resize(["Select", "Market"], 180), tagline=texts))
+    assert len(ab.load(frame.assign(comment=texts))) == 180

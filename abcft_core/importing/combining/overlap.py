@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import polars as pl
 
 from abcft_core.importing.combining.rows import ASPECT, SEGMENT, TEXT
+from abcft_core.importing.people import OWN_WORDS
 from abcft_core.words import counted
 
-OWN_WORDS = 30
-"""Two people do not write the same text of this length."""
 _RENUMBERED = "Its review ids are those of other reviews in an earlier file, so they are not used."
 
 

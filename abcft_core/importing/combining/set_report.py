@@ -10,9 +10,10 @@ import polars as pl
 from abcft_core.data.periods import YEAR, is_overdue
 from abcft_core.data.report import ReadReport
 from abcft_core.data.scale import Scale
-from abcft_core.importing.combining.overlap import OWN_WORDS, Additions
+from abcft_core.importing.combining.overlap import Additions
 from abcft_core.importing.combining.rows import TEXT, common_scales
 from abcft_core.importing.combining.same import Same
+from abcft_core.importing.people import OWN_WORDS
 from abcft_core.words import counted, listed, quoted
 lazy from abcft_core.importing.combining.sources import Export
 

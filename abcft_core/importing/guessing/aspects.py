@@ -15,6 +15,7 @@ _OTHER_SCALE = "not on the aspects' scale"
 _AGAINST = "it runs against the other ratings"
 _UNRELATED = "unrelated to the other ratings"
 _NO_EVIDENCE = "nothing shows that it is a rating"
+_AS_SHOWN = {"label", "text", "raw", "string", "str"}
 # What may well be a rating is left out aloud.
 _CURES = {_OTHER_SCALE: "", _UNRELATED: "aspects", _NO_EVIDENCE: "aspects", _AGAINST: "low-is-best"}
 
@@ -160,7 +161,8 @@ def _rated_alike(roles: Roles, siblings: list[Column]) -> Iterator[Column]:
         idle = column in facts or (beside and not praised) or not (named or top > 2)
         idle |= column.filled >= 50 and len(siblings) > 1
         restates = any(map(column.is_constant_within, roles["overall"]))
-        restates &= len(siblings) == 1 or column.header.only(words.RATING, {"label", "text"})
+        verdict = column.header.only(words.RATING, _AS_SHOWN) or column.header.has(words.OVERALL)
+        restates &= len(siblings) == 1 or verdict
         vetoes = {
             "the same in every review": len(column.levels) == 1 and column.filled >= 10 and idle,
             "a second overall rating": restates and not common,

@@ -62,7 +62,8 @@ def _tallies(numbers: list[Column]) -> list[Column]:
 def _average_per_item(roles: Roles, numbers: list[Column]) -> Column | None:
     """In a listing, an item seldom comes twice, nobody speaks, and the rating has decimals."""
     items = roles["item"][0].distinct if roles["item"] else len(roles.sample)
-    if any(c.header.has(words.USER) for c in roles["user"]):
+    spoken = any(c.header.only(words.TEXT) and c.singles > c.rows / 2 for c in roles.texts)
+    if any(c.header.has(words.USER) for c in roles["user"]) or (spoken and roles["date"]):
         return None
     rated = roles["overall"] or [c for c in numbers if re.search("(?i)rating|score", c.name)]
     rated = rated or roles["aspects"]
@@ -75,6 +76,7 @@ def _average_per_item(roles: Roles, numbers: list[Column]) -> Column | None:
     bare &= 2 * sum(c.is_averaged for c in roles["aspects"]) >= len(roles["aspects"])
     sure = counted and not (roles.texts or roles["date"])
     if items < 0.7 * len(roles.sample):  # Such as a row for each company and city.
-        return next((c for c in roles["overall"] if sure and c.is_averaged), None)
+        means = (c for c in roles["overall"] if c.is_averaged)
+        return next((c for c in means if sure or (counted and len(c.levels) > 100)), None)
     averages = (c for c in rated if sure or c.is_averaged or c.header.has(words.AVERAGE))
     return next(averages, None) if counted or bare else None

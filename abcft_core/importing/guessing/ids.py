@@ -8,6 +8,7 @@ from abcft_core.importing.people import PLACEHOLDER, ROUNDED
 from abcft_core.importing.questions import Choices, Question
 
 _BESIDE_USER = {"by", "or", "s", "address", "reviews"}
+_PROFILE = r"/(users?|profile|members?)/[^/.]+/?$"
 _OTHER_ROLES = {*words.SEGMENT, *words.ITEM_OR_SEGMENT, *words.DATE, *words.RATING}
 _OTHER_ROLES |= {*words.TEXT, *words.TITLE, *words.REVIEW}
 
@@ -42,8 +43,8 @@ def _named_users(roles: Roles) -> list[Column]:
     def is_person(column: Column) -> bool:
         name = column.header
         nameless = column.share(PLACEHOLDER) > 0.95 and column.rows > 9
-        job = name.has({"title", "label", "titel"}) or column.words > 4
-        counted = name.words[-1] == "reviews"
+        job = column.kind != "link" and (name.has({"title", "label", "titel"}) or column.words > 4)
+        counted = name.words[-1] == "reviews" or name.words == ("review", "uid")
         if nameless or job or counted or not roles.could_be_id(column):
             return False
         crowded = column.filled >= 30 and column.distinct <= 4 and not column.share(PLACEHOLDER)
@@ -54,6 +55,8 @@ def _named_users(roles: Roles) -> list[Column]:
         return column.filled * (1 - nobody) < 0.5 * column.rows
 
     def is_named(column: Column) -> bool:
+        if column.kind == "link" and column.share(_PROFILE) > 0.9:
+            return column.distinct > 1
         own_ids = {word for word in column.header.words if len(word) > 5 and word.endswith("id")}
         return column.header.only(words.USER, *words.NAMING, _BESIDE_USER, own_ids)
 

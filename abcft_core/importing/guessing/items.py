@@ -18,8 +18,10 @@ def named_items(roles: Roles, users: list[Column]) -> list[Column]:
     def is_named(column: Column) -> bool:
         name = column.header
         of_review = name.has(words.REVIEW) and name.has(words.ID, words.LINK, words.TITLE)
-        if of_review or name.has({"your"}) or not name.has(words.ITEM):
+        if of_review or name.has({"your"}):
             return False
+        if not name.has(words.ITEM):
+            return _asks_what_is_rated(roles, column)
         # One unknown word may stand beside, as in `company_name_short`.
         unknown = [
             w for w in name.words if not Name.of(w).has(words.ITEM, *words.NAMING, words.FILLERS)
@@ -49,6 +51,16 @@ def named_items(roles: Roles, users: list[Column]) -> list[Column]:
         ]
         named = [c for c in named if not c.looks_rated and _is_subject(roles, c)]
     return sorted(filter(is_sound, named), key=lambda c: c.preference(words.ITEM))
+
+
+def _asks_what_is_rated(roles: Roles, column: Column) -> bool:
+    """Such as "Which gym do you use?", where several ratings are then of "the gym"."""
+    name = column.header
+    if name.words[:1] != ("which",) or not name.is_question or column.kind != "text":
+        return False
+    noun = Name.of(" ".join(name.words[1:2]))
+    of_it = [c for c in roles.all.values() if c.header.has(noun.words) and c.is_rating]
+    return len(noun.plain) > 2 and not noun.has(_NO_ITEM, {"one"}) and len(of_it) > 1
 
 
 def _is_subject(roles: Roles, column: Column) -> bool:

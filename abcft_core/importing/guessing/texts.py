@@ -23,7 +23,7 @@ def guess_texts(roles: Roles) -> None:
     has_body = any(c.header.only(words.TEXT, words.ITEM, _BESIDE_TEXT) for c in found)
     has_own = any(c.distinct >= 10 and not _is_formula(c) for c in found)
     kept = list(roles.texts)
-    joined = [c for c in found if sum(_holds(c, other) for other in found if other is not c) > 1]
+    joined = [c for c in found if _is_joined(c, found)]
 
     def rank(column: Column) -> tuple[object, ...]:
         """Of two versions of one text, the original has the plainer header and its punctuation."""
@@ -40,6 +40,7 @@ def guess_texts(roles: Roles) -> None:
         unnamed = not (name.has(*_KINDS) or name.is_question)
         vetoes = {
             "the owner's reply": (name.has(words.REPLY) or answer) and not name.is_question,
+            "a choice that was written in": _is_write_in(column),
             SITES: roles.describes_item(column) or constant,
             "a translation or another copy of the text": copy,
             "other texts joined": column in joined,
@@ -58,6 +59,14 @@ def _is_choice_in_slot(roles: Roles, column: Column) -> bool:
     return roles.is_in_slot(column) and not column.header.has(words.TEXT)
 
 
+def _is_write_in(column: Column) -> bool:
+    """Such as "Other (please specify)", or Qualtrics' `Q2_10_TEXT`."""
+    other = column.header.has({"other"}) and column.header.has({"specify", "text"})
+    return (
+        bool(other or re.search(r"_\d+_TEXT$", column.name)) and column.distinct < column.rows / 4
+    )
+
+
 def _kind(column: Column) -> str:
     name = column.header
     if name.only(words.TITLE, words.TEXT) and column.words < 20:
@@ -72,7 +81,8 @@ def _kind(column: Column) -> str:
 
 def _is_prose(column: Column) -> bool:
     name, varied = column.header, column.distinct >= 0.5 * column.filled
-    if column.kind != "text" or column.share(_NO_PROSE) > 0.5 or column.share(r"\p{L}") < 0.5:
+    worded = column.share(r"\p{L}") > column.share(r"\d|\p{L}") / 2  # Many may just put "-".
+    if column.kind != "text" or column.share(_NO_PROSE) > 0.5 or not worded:
         return False
     closed = column.distinct <= 10 and (column.filled >= 100 or column.share(_YES_OR_NO) > 0.9)
     if closed or name.only(words.PERSONAL, words.REVIEW):
@@ -111,6 +121,11 @@ def _side_by_side(column: Column, other: Column, most: int | None = None) -> lis
     """The texts of two columns, in the rows that have both."""
     both = np.flatnonzero((column.coded.codes > 0) & (other.coded.codes > 0))[:most]
     return [c.coded.texts.gather(c.coded.codes[both]) for c in (column, other)]
+
+
+def _is_joined(column: Column, texts: list[Column]) -> bool:
+    parts = [other for other in texts if other is not column and _holds(column, other)]
+    return len(parts) > 1 and sum(part.length for part in parts) > column.length / 2
 
 
 def _holds(column: Column, other: Column) -> bool:

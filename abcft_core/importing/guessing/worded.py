@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from abcft_core.importing import words
+from abcft_core.importing import grades, words
 from abcft_core.importing.cells import read_cell
 from abcft_core.importing.guessing.columns import Column
 from abcft_core.importing.guessing.roles import Roles
@@ -46,14 +46,18 @@ def guess_worded(roles: Roles) -> None:
     if len(grid) >= needed and not roles["aspects"] and not ordered:
         _ask_order(roles, grid, {"These are not ratings": {"aspects": []}})
         ordered = grid
-    elif len(grid) >= 3:
+    elif unread := [c for c in free if (c in grid and len(grid) > 2) or _is_graded(c)]:
         roles.warnings.append(
-            f"Not read as ratings: {quoted((c.name for c in grid), 4)}. If they are, put "
-            f"{quoted(suggested_order(grid))} in order, the worst first, with the grades option."
+            f"Not read as ratings: {quoted((c.name for c in unread), 4)}. If they are, list their "
+            "answers, the worst first, with the grades option."
         )
     if ordered:
         taken = {*roles.columns.pop("aspects", []), *ordered}
         roles.choose("aspects", (c for c in roles.all.values() if c in taken), "they share a scale")
+
+
+def _is_graded(column: Column) -> bool:
+    return grades.is_graded(answers(column))
 
 
 def _is_unordered(column: Column) -> bool:
