@@ -1,5 +1,7 @@
 """The `abcft` command. Each module beside this one adds the subcommands of one family."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -25,6 +27,10 @@ from abcft_core.errors import AbcftError
 
 def main(args: list[str] | None = None) -> None:
     """Run the command line. Bad input ends in one line and a non-zero exit."""
+    if args is None and sys.argv[1:2] != ["serve"]:
+        # The collector walks the libraries' modules as they load and at exit: 0.3 s of a command.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected on Windows, it would refuse most scripts and double the CSV's line ends.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
