@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -37,13 +37,13 @@ COMMANDS = (
     "report --output",
     "recommend --user",
 )
-_ROUNDS = 3
+_ROUNDS = 5
 
 
 def run(files: dict[str, Path]) -> None:
     sets: dict[str, Path | None] = {**files} if "tiny" in files else {"demo": None, **files}
     columns = [list(_times(path)) for path in sets.values()]
-    names = ["--help", "controversial-items, from the file", *COMMANDS]
+    names = ["--help", "controversial-items, from the file", *COMMANDS, "recommend, again"]
     title = 'The command line, and its ratio to `python -c "import pandas"`'
     print_table(title, ["abcft", *sets], zip(names, *columns, strict=True))
 
@@ -64,14 +64,28 @@ def _times(path: Path | None) -> Iterator[str]:
         lines = [["--help"], ["controversial-items", file, "--aspect", data.aspects[0]]]
         for name, *options in map(str.split, COMMANDS):
             lines.append([name, saved, *(f"{option}={values[option]}" for option in options)])
-        pandas = _time([sys.executable, "-c", "import pandas"], _ROUNDS)
+        rounds = 1 if path else _ROUNDS
         for line in lines:
-            ours = _time([*ABCFT, *line], 1 if path else _ROUNDS)
-            yield f"{duration(ours)} ({ours / pandas:.1f}x)"
+            yield _against_pandas(line, rounds, partial(_forget_models, Path(home)))
+        yield _against_pandas(lines[-1], rounds, lambda: None)
 
 
-def _time(command: list[str], rounds: int) -> float:
+def _forget_models(home: Path) -> None:
+    for model in home.rglob("model-*.npz"):
+        model.unlink()
+
+
+def _against_pandas(line: list[str], rounds: int, prepare: Callable[[], None]) -> str:
+    """The two take turns, so that a slow spell of the machine hits both."""
+    times = []
+    for _ in range(rounds):
+        prepare()
+        times.append((_time([*ABCFT, *line]), _time([sys.executable, "-c", "import pandas"])))
+    ours, pandas = map(median, zip(*times, strict=True))
+    return f"{duration(ours)} ({ours / pandas:.1f}x)"
+
+
+def _time(command: list[str]) -> float:
     # An installed package has its bytecode.
     env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    run = partial(subprocess.run, command, check=True, capture_output=True, env=env)
-    return median(once(run) for _ in range(rounds))
+    return once(partial(subprocess.run, command, check=True, capture_output=True, env=env))

@@ -358,3 +358,16 @@ def test_averages_beside_a_count_are_a_listing_unless_people_speak():
     with pytest.raises(ab.AbcftError, match="items and no reviews"):
         ab.load(frame.assign(listing=np.resize(["Select", "Market"], 180), tagline=texts))
     assert len(ab.load(frame.assign(comment=texts))) == 180
+
+
+@pytest.mark.parametrize("header", ["model_score", "Predicted rating", "bertScore"])
+def test_what_a_model_made_of_the_text_is_no_rating(header):
+    data = ab.load(pd.DataFrame({"Food": STARS, "Service": STARS, "text": TEXTS, header: STARS}))
+    assert (data.overall, data.aspects) == (None, ("Food", "Service"))
+
+
+def test_a_review_s_buttons_are_no_reviews(read):
+    buttons = [{"id": "like", "text": "Useful", "value": 3}, {"id": "flag", "text": "Report"}]
+    reviews = [{"rating": int(STARS[k]), "comment": TEXTS[k], "actions": buttons} for k in range(9)]
+    data = read(json.dumps({"reviews": reviews}))
+    assert (len(data), data.aspects) == (9, ())

@@ -184,7 +184,9 @@ def _holder(record: Record) -> str | None:
             if _holder(part) or all(isinstance(each, dict) for each in part.values()):
                 return key
         elif isinstance(part, list) and _has_objects(part):
-            reviews = names_reviews(key) or _is_full_review(part[0])
+            # A review's replies and buttons have a text too.
+            rival = _is_full_review(part[0]) and _is_rated(part[0]) >= _is_rated(record)
+            reviews = names_reviews(key) or rival
             if reviews and not _is_review(record, beside=key):
                 return key
         elif part == [] and str(key).lower() == "reviews":
@@ -199,6 +201,12 @@ def names_reviews(key: object) -> bool:
 
 def _is_full_review(value: Any) -> bool:
     return isinstance(value, dict) and len(value) > 2 and _is_review(value, None)
+
+
+def _is_rated(record: Record) -> bool:
+    """Whether it has both a rating and a text of its own."""
+    names = [Name.of(str(key)) for key in record if not names_reviews(key)]
+    return any(name.is_rating for name in names) and any(name.only(TEXT) for name in names)
 
 
 def _is_review(record: Record, beside: str | None) -> bool:

@@ -8,9 +8,11 @@ from abcft_core.importing.guessing.columns import Column
 from abcft_core.importing.guessing.roles import FACT, MODELLED, SITES, Roles
 from abcft_core.importing.names import Name
 
-_BESIDE = words.wordlist("given final value numeric num out cup points my individual original main")
+_BESIDE = words.wordlist("""given final value numeric num out cup points my individual original main
+    or dissatisfied""")
 _BESIDE_VERDICT = (words.OVERALL, words.RATING, words.USER, words.REVIEW, words.TEXT, _BESIDE)
 _WHOLE = words.wordlist("experience experiencia event stay visit training workshop conference us")
+_MODELS = words.wordlist("predicted pred bert roberta vader textblob")
 _ADJECTIVE = r"(?i)overall|(?<!e[nm] )(g[eé]n[eé]ral|geral|global)"
 _YOUR_EXPERIENCE = r"(?i)\b(your|su|sua|votre) exp[eé]ri[eê]n\w+(\W+\w+){0,6}\W*$"
 _PARTS = words.COMMON_ASPECT.keys() - {"quality"}
@@ -41,6 +43,7 @@ def _vetoes(roles: Roles, column: Column) -> dict[str, object]:
     # Percentages that come in long runs are what each scraped page said of its seller.
     if spread.usual_scale == (0, 100) and not is_verdict(column):
         fixed |= column.is_grouped and column.distinct < 10
+    modelled = name.has(_MODELS) or name.words == ("model", "score")
     return {
         SITES: roles.describes_item(column) or fixed or stars,
         "too few ratings to tell": column.filled < min(3, column.rows / 10)
@@ -48,6 +51,7 @@ def _vetoes(roles: Roles, column: Column) -> dict[str, object]:
         and not name.has(words.RATING, _PARTS),
         "row numbers": column.is_serial or re.fullmatch(r"(column \d+)?", name.plain),
         FACT: not worded and (counted or owned),
+        MODELLED: modelled and roles.texts and not name.is_question,
         "several answers to a cell": _are_ticks(column),
         "an average": name.has(words.AVERAGE) and not (name.is_question or own),
         "it says what matters, not how it was": _asks_importance(name),
