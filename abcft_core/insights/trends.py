@@ -145,7 +145,7 @@ def _by_period(
     dates = dates.astype("datetime64[D]", copy=False)
     first = np.fmin.reduce(dates)
     groups = day_groups(dates, first)
-    daily = rating.tally(rows, groups, groups.max() + 1)[1:]
+    daily = rating.tally(rows, groups, int(groups.max()) + 1)[1:]
     present = np.flatnonzero(daily.evidence(MEAN))
     days = pd.DatetimeIndex(first + present * DAY)
     if every == "auto":
