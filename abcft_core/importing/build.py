@@ -63,7 +63,8 @@ def build(guess: Guess, name: str, progress: Progress = silent) -> Dataset:
     superseded = _superseded(data, guess, repeats, moments, account)
     anonymous = np.flatnonzero(_is_anonymous(data, account) & ~superseded)
     if len(anonymous):
-        _warn_of_copies(data, people.with_own_words(data, anonymous), mapping, account)
+        if not mapping.review:
+            _warn_of_copies(data, people.with_own_words(data, anonymous), account)
         data = people.with_anonymous(data, anonymous)
         order, _ = people.in_order(data, moments)
     data = data.subset(order[~superseded[order]] if superseded.any() else order)
@@ -231,9 +232,8 @@ def _is_anonymous(data: Dataset, account: Account) -> np.ndarray:
     return np.isin(data.user_codes, [-1, *map(data.users.find, account.shared_ids)])
 
 
-def _warn_of_copies(data: Dataset, rows: Index, mapping: Mapping, account: Account) -> None:
-    copies = len(rows) - people.content(data, rows).hash_rows().n_unique()
-    if copies and not mapping.review:
+def _warn_of_copies(data: Dataset, rows: Index, account: Account) -> None:
+    if copies := len(rows) - people.content(data, rows).hash_rows().n_unique():
         account.warn(
             f"{counted(copies, 'row')} without a user, word for word like another: each counts as "
             "a review. If they are copies, remove them, or name a user or a review id column."

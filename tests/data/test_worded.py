@@ -43,3 +43,10 @@ def test_a_grid_of_unknown_answers_beside_ratings_is_left_out_aloud():
     assert data.aspects == ("Food", "Service")
     assert any("Not read as ratings: 'Clear', 'Kind' and 'Keen'" in w for w in data.report.warnings)
     assert ab.load(frame, grades=list(often[1:])).aspects == tuple(frame.columns)
+
+
+@pytest.mark.parametrize("kinds", [("Professional", "Private"), ("Clear", "Rain"), ("Good", "Van")])
+def test_one_approving_word_among_other_kinds_is_no_rating(kinds):
+    kind = np.resize([kinds[0]] * 6 + [kinds[1]], 30)
+    data = ab.load(pd.DataFrame({"Food": STARS[:30], "Service": STARS[:30], "Kind": kind}))
+    assert (data.aspects, data.segments[0].name) == (("Food", "Service"), "Kind")

@@ -104,9 +104,9 @@ class Column:
         for code, text in zip(codes, self.coded.texts.gather(codes), strict=True):
             kinds[read_cell(text).kind] += self.coded.counts[code]
         said = max(1, sum(kinds.values()) - kinds["nothing"])
-        # Comments that are often just "Good" are no grades.
+        # Comments that are often just "Good" are no grades, nor is weather that is mostly "Clear".
         few = self.distinct <= 15 and kinds["text"] <= 0.25 * said
-        few = few and not 1 == len(self.said.worded) < self.distinct - 4
+        few = few and not (len(self.said.worded) == 1 and (kinds["text"] or self.distinct > 5))
         if kinds["grade"] and few and kinds["grade"] + kinds["number"] >= 0.6 * said:
             return "grade"
         for kind in ("number", "flag"):
