@@ -127,11 +127,8 @@ def _parts(text: str, start: int, end: int, in_contact: bytearray) -> Iterator[t
             cut = min(pauses, key=lambda at: abs(at - aim))
         elif end - start > longest:
             cut = max(text.rfind(" ", start + shortest, limit), 0) or limit
-            cut = (
-                in_contact.find(0, cut, cut + _LONGEST)
-                if 0 in in_contact[cut : cut + _LONGEST]
-                else cut
-            )
+            if (outside := in_contact.find(0, cut, cut + _LONGEST)) >= 0:
+                cut = outside
         else:
             break
         yield start, cut

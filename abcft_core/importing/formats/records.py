@@ -185,8 +185,9 @@ def _holder(record: Record) -> str | None:
                 return key
         elif isinstance(part, list) and _has_objects(part):
             # A review's replies and buttons have a text too.
-            rival = _is_full_review(part[0]) and _is_rated(part[0]) >= _is_rated(record)
-            reviews = names_reviews(key) or rival
+            reviews = names_reviews(key) or (
+                _is_full_review(part[0]) and (_is_rated(part[0]) or not _is_rated(record))
+            )
             if reviews and not _is_review(record, beside=key):
                 return key
         elif part == [] and str(key).lower() == "reviews":

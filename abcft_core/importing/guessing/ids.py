@@ -44,8 +44,8 @@ def _named_users(roles: Roles) -> list[Column]:
         name = column.header
         nameless = column.share(PLACEHOLDER) > 0.95 and column.rows > 9
         job = column.kind != "link" and (name.has({"title", "label", "titel"}) or column.words > 4)
-        counted = name.words[-1] == "reviews" or name.words == ("review", "uid")
-        if nameless or job or counted or not roles.could_be_id(column):
+        of_reviews = name.words[-1] == "reviews" or name.words == ("review", "uid")
+        if nameless or job or of_reviews or not roles.could_be_id(column):
             return False
         crowded = column.filled >= 30 and column.distinct <= 4 and not column.share(PLACEHOLDER)
         return name.has(words.ID, {"user", "uid"}) or not crowded

@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
-from abcft_core.importing import grades, words
+from abcft_core.importing import words
 from abcft_core.importing.cells import read_cell
+from abcft_core.importing.grades import is_graded
 from abcft_core.importing.guessing.columns import Column
 from abcft_core.importing.guessing.roles import Roles
 from abcft_core.importing.questions import Question
@@ -46,7 +47,7 @@ def guess_worded(roles: Roles) -> None:
     if len(grid) >= needed and not roles["aspects"] and not ordered:
         _ask_order(roles, grid, {"These are not ratings": {"aspects": []}})
         ordered = grid
-    elif unread := [c for c in free if (c in grid and len(grid) > 2) or _is_graded(c)]:
+    elif unread := [c for c in free if (c in grid and len(grid) > 2) or is_graded(answers(c))]:
         roles.warnings.append(
             f"Not read as ratings: {quoted((c.name for c in unread), 4)}. If they are, list their "
             "answers, the worst first, with the grades option."
@@ -54,10 +55,6 @@ def guess_worded(roles: Roles) -> None:
     if ordered:
         taken = {*roles.columns.pop("aspects", []), *ordered}
         roles.choose("aspects", (c for c in roles.all.values() if c in taken), "they share a scale")
-
-
-def _is_graded(column: Column) -> bool:
-    return grades.is_graded(answers(column))
 
 
 def _is_unordered(column: Column) -> bool:
