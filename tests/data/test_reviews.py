@@ -13,6 +13,7 @@ from hypothesis import given
 
 import abcft_core as ab
 from abcft_core.data.dataset import PER_REVIEW
+from tests.data.sixty import TEXTS
 from tests.data.test_round_trip import SAMPLES
 from tests.tensors import tensors
 
@@ -128,9 +129,8 @@ def test_periods_in_parquet_are_their_first_days(read):
 
 
 def scraped_again(times):
-    texts = [f"We stayed for {k} nights and would come again" for k in range(30)]
     frame = pd.DataFrame({"user": ["Ann", "Bo", "Cy"] * 10, "rating": [5, 4, 1] * 10})
-    return pd.concat([frame.assign(text=texts, date="2024-05-20")] * times)
+    return pd.concat([frame.assign(text=TEXTS[:30], date="2024-05-20")] * times)
 
 
 def test_reviews_that_a_scraper_saved_many_times_are_there_once():

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 import abcft_core as ab
-
-STARS = np.resize([5, 4, 1, 5, 3, 2], 60)
+from tests.data.sixty import STARS
 
 
 def answered(ladder):
